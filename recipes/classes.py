@@ -1,0 +1,35 @@
+"""Builds the bundled word classes, and adds each word's commonest tag in the two training splits."""
+
+import sys
+from pathlib import Path
+
+from recipes import raw
+from urdutools.models.words import WordTable
+from urdutools.training.classes import train_classes
+from urdutools.training.corpus import read_corpus
+from urdutools.training.examples import BUNDLED_CLASSES, Examples
+from urdutools.training.settings import Settings
+
+TAGGED = {
+    "upos": ("udtb-upos/train.tsv", "commonest tags from UD Urdu-UDTB (CC BY-NC-SA 4.0)"),
+    "cle": ("mmpost/train.tsv", "commonest tags from MM-POST (research and academic use)"),
+}
+
+
+def main(corpora: Path) -> None:
+    settings = Settings(fold="urdu")
+    model = train_classes(raw.raw_tokens(corpora), raw.CREDIT, settings)
+    table = WordTable(model.arrays)
+    parts = [(table.keys, table.columns)]
+    for name, (path, credit) in TAGGED.items():
+        corpus = read_corpus([str(corpora / path)])
+        labels = sorted(set(corpus.labels))
+        hashes, columns = Examples(corpus, labels, "urdu", settings).own_table()
+        parts.append((hashes, {name: columns["tag"]}))
+        model.header["tagsets"][name], model.header["credit"][name] = labels, credit
+    model.arrays = WordTable.of(*parts).arrays()
+    model.save(BUNDLED_CLASSES)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

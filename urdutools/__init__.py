@@ -1,0 +1,21 @@
+"""Fast tools for Urdu text: normalize, tokenize, segment and tag."""
+
+from typing import TYPE_CHECKING
+
+from urdutools.errors import InputError, OptionError, UrduToolsError
+
+if TYPE_CHECKING:
+    from urdutools.api import Pipeline, Sentence, Tagger, normalize, tokenize
+
+__version__ = "0.1.0"
+__all__ = ["InputError", "OptionError", "Pipeline", "Sentence", "Tagger", "UrduToolsError", "normalize", "tokenize"]
+
+
+def __getattr__(name: str) -> object:
+    """Imports the API on first use, so that a command loads only what it needs."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from urdutools import api
+
+    globals()[name] = getattr(api, name)
+    return globals()[name]

@@ -1,0 +1,5 @@
+"""Runs `python -m urdutools`."""
+
+from urdutools.cli.main import command
+
+command(prog_name="urdutools")

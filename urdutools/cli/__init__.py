@@ -1,0 +1,9 @@
+"""The commands: a module each, named for it, that holds its `command`."""
+
+import os
+
+COMMANDS = ("normalize", "tokenize", "tag", "train", "eval", "models")
+
+# Work is shared out between processes. BLAS threads would only slow the start and vary the last bits of a model.
+for _variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
+    os.environ.setdefault(_variable, "1")

@@ -1,0 +1,85 @@
+"""The flags that commands share."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
+
+import click
+from click.shell_completion import CompletionItem
+
+from urdutools import __version__
+from urdutools.cli.failure import Command
+from urdutools.formats.output import open_output
+
+Decorator: TypeAlias = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+PATH = click.Path(allow_dash=True, readable=False)
+POSITIVE = click.IntRange(1)
+
+
+def together(*decorators: Decorator) -> Decorator:
+    def apply(function: Callable[..., Any]) -> Callable[..., Any]:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return apply
+
+
+def command(name: str, *examples: str) -> Callable[[Callable[..., Any]], click.Command]:
+    def build(function: Callable[..., Any]) -> click.Command:
+        epilog = "\b\nExamples:\n" + "\n".join(f"  {example}" for example in examples)
+        built = click.command(name, cls=Command, epilog=epilog)(function)
+        return click.version_option(__version__, message="urdutools %(version)s")(built)
+
+    return build
+
+
+files = click.argument("files", nargs=-1, type=PATH, callback=lambda ctx, param, value: value or ("-",))
+output = click.option(
+    "-o",
+    "--output",
+    type=PATH,
+    default="-",
+    metavar="FILE",
+    help="Write to FILE, which appears only on success; .gz, .bz2, .xz and .zst compress.",
+)
+encoding = click.option(
+    "--encoding", default="utf-8", metavar="NAME", help="Encoding of input with no byte order mark (default: utf-8)."
+)
+jobs = click.option("-j", "--jobs", type=POSITIVE, metavar="N", help="Use at most N processes (default: one per core).")
+quiet = click.option("-q", "--quiet", is_flag=True, help="Show no progress bar or summary.")
+seed = click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="Seed of all random choices.")
+column = click.option(
+    "--column",
+    metavar="NAME|N",
+    help="The column of tags, by name or from 1 (default: the last; in CoNLL-U, upos).",
+)
+paragraphs = together(
+    click.option("--lines", is_flag=True, help="Take each line as one sentence."),
+    click.option("--wrapped", is_flag=True, help="End a paragraph only at a blank line."),
+    click.option("--id-prefix", default="", metavar="TEXT", help="Start every sent_id with TEXT."),
+)
+
+
+def source(formats: Sequence[str]) -> Decorator:
+    """--from, whose value is the formats that the input may be in."""
+    return click.option(
+        "--from",
+        "formats",
+        type=click.Choice(formats),
+        callback=lambda ctx, param, value: (value,) if value else tuple(formats),
+        help="Input format (default: as the first lines show).",
+    )
+
+
+def complete_model(ctx: click.Context, param: click.Parameter, start: str) -> list[CompletionItem]:
+    from urdutools.models.file import bundled_names
+
+    names = [CompletionItem(name) for name in bundled_names() if name.startswith(start)]
+    return names or [CompletionItem(start, type="file")]
+
+
+def write_text(text: str, path: str) -> None:
+    """Writes UTF-8 whatever the locale."""
+    with open_output(path) as stream:
+        stream.write(text.encode(errors="replace"))

@@ -1,0 +1,24 @@
+"""urdu-tokenize"""
+
+from typing import Any
+
+from urdutools.cli import options
+from urdutools.cli.filters import filter_options, run_filter
+from urdutools.job import Job, Plan
+
+
+@options.command(
+    "tokenize",
+    "urdu-normalize news.txt | urdu-tokenize > news.conllu",
+    "urdu-tokenize --to text news.txt",
+)
+@options.paragraphs
+@filter_options(("text",), ("conllu", "columns", "text"), "conllu")
+def command(lines: bool, to: str | None, **io: Any) -> None:
+    """Split text into sentences and tokens.
+
+    A line is a paragraph. Punctuation is split off whether or not it is spaced. A URL, e-mail
+    address, mention, hashtag, emoji, number, time or date is one token. No character is changed
+    or lost. A sent_id is the input's line number and the sentence's number in that line.
+    """
+    run_filter(Job(Plan(tokenize=True, lines=lines, wrapped=io["wrapped"], to=to)), **io)

@@ -1,0 +1,79 @@
+"""urdu-train"""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import click
+
+from urdutools.cli import options
+from urdutools.cli.learning import learner_options, settings_from
+from urdutools.cli.progress import Progress
+from urdutools.errors import OptionError
+from urdutools.formats.blocks import TABLES
+from urdutools.formats.output import open_output
+from urdutools.formats.reader import Reader
+from urdutools.job import read_tokens
+from urdutools.training.classes import train_classes
+from urdutools.training.corpus import base_names, read_corpus
+from urdutools.training.train import LEARNERS, train
+
+
+@options.command(
+    "train",
+    "urdu-train -o my.model train.tsv",
+    "urdu-train --learner hmm --dev test.tsv -o hmm.model train.tsv",
+    "urdu-train --task classes -o my.classes news.txt",
+    "urdu-train --classes my.classes --features khan2019 -o khan.model train.tsv",
+)
+@options.files
+@click.option("-o", "--output", type=options.PATH, default="-", metavar="FILE", help="The model file to write.")
+@click.option("--task", type=click.Choice(("tag", "classes")), default="tag", help="What to learn (default: tag).")
+@click.option("--learner", type=click.Choice(list(LEARNERS)), default="crf", help="How to learn it (default: crf).")
+@options.column
+@click.option("--dev", type=options.PATH, metavar="FILE", help="Score on FILE and record the result in the model.")
+@click.option("--field", metavar="NAME", help="The CoNLL-U field or MISC key that the model fills (default: by its tags).")
+@click.option("--terms", metavar="TEXT", help="The data's credit and terms, to record in the model.")
+@learner_options
+@options.source(("text", *TABLES))
+@options.encoding
+@options.jobs
+@options.quiet
+def command(
+    files: Sequence[str],
+    output: str,
+    task: str,
+    learner: str,
+    column: str | None,
+    dev: str | None,
+    terms: str | None,
+    formats: Sequence[str],
+    encoding: str,
+    jobs: int | None,
+    quiet: bool,
+    **flags: Any,
+) -> None:
+    """Train a model, for any tagset and language.
+
+    A tagger learns from columns, CoNLL-U or word/TAG pairs. Word classes are learnt from raw text,
+    for later training to use. The same data and settings give the same file.
+    """
+    if output == "-" and os.isatty(1):
+        raise OptionError("a model is not text; name its file with -o")
+    if any(os.path.realpath(output) == os.path.realpath(path) for path in (*files, dev) if path and path != "-"):
+        raise OptionError(f"the model would replace {output}, which is read; give -o another name")
+    with open_output(output, compress=False) as stream, Progress(quiet) as progress:
+        settings = replace(settings_from([learner], encoding, flags)[0], progress=progress.set)
+        if task == "classes":
+            model = train_classes(read_tokens(files, Reader(formats, encoding)), ", ".join(base_names(files)), settings)
+        else:
+            reader = Reader(formats if len(formats) == 1 else TABLES, encoding)
+            corpus = read_corpus(files, column, reader)
+            model = train(corpus, replace(settings, dev=read_corpus([dev], column, reader) if dev else None))
+        if terms:
+            model.header["terms"] = terms
+        stream.write(model.to_bytes())
+    if not quiet:
+        for name, score in model.header.get("scores", {}).items():
+            click.echo(f"{name}: {score}", err=True)

@@ -1,0 +1,21 @@
+"""The failures that a user can cause, each worded as one line."""
+
+
+class UrduToolsError(Exception):
+    """Base of every error that the package raises on purpose."""
+
+
+class InputError(UrduToolsError):
+    """A file, or one line of it, cannot be used."""
+
+    def __init__(self, cause: str, source: str = "", line: int = 0) -> None:
+        super().__init__(cause, source, line)
+        self.cause, self.source, self.line = cause, source, line
+
+    def __str__(self) -> str:
+        parts = (self.source, f"line {self.line}" if self.line else "", self.cause)
+        return ": ".join(part for part in parts if part)
+
+
+class OptionError(UrduToolsError):
+    """Settings that contradict each other or the input."""

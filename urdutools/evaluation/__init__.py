@@ -1,0 +1,1 @@
+"""Scores of predicted annotation against gold annotation."""

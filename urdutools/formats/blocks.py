@@ -1,0 +1,96 @@
+"""A block of input, and how its file is laid out."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from urdutools.errors import InputError, OptionError
+
+FORMATS = ("text", "conllu", "columns", "jsonl", "slash")
+TABLES = ("conllu", "columns", "slash")
+
+# The last blank line of some data, which ends a sentence or a wrapped paragraph.
+_UP_TO_BLANK = re.compile(rb".*\n[ \t]*\n", re.DOTALL)
+_BLANK = re.compile(rb"\n[ \t]*\n")
+# The reader carries an undecodable byte along as the surrogate U+DC00 + byte.
+_BAD_BYTE = re.compile(rb"\xed[\xb0-\xb3][\x80-\xbf]")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What the first lines of a file say about all of it."""
+
+    format: str
+    wrapped: bool = False  # Text whose paragraphs end at blank lines.
+    width: int = 1  # Cells in a row.
+    header: tuple[str, ...] = ()  # The names in a header row.
+    skip: int = 0  # Lines up to and including the header row.
+    tags: frozenset[bytes] = frozenset()  # Some values of the last column.
+
+    @property
+    def multiline(self) -> bool:
+        """Whether a record ends at a blank line, and not at each line."""
+        return self.wrapped or self.format in ("conllu", "columns")
+
+    def last_record_end(self, data: bytes) -> int:
+        if not self.multiline:
+            return data.rfind(b"\n") + 1
+        match = _UP_TO_BLANK.match(data)
+        return match.end() if match else 0
+
+
+@dataclass(frozen=True)
+class Block:
+    """Whole records as UTF-8, each line ending in LF."""
+
+    data: bytes
+    layout: Layout
+    source: str = ""
+    line: int = 1  # The number of its first line in the source.
+    dirty: bool = False  # It may hold undecodable bytes.
+    awaited: bool = False  # The input has paused, so its writer may be waiting for the answer.
+    id_prefix: str = ""  # What its sentence ids start with.
+
+    def __post_init__(self) -> None:
+        if re.search(r"[\s/]", self.id_prefix) or not self.id_prefix.isprintable():
+            raise OptionError("a sentence id cannot hold a space or a slash; change the id prefix")
+
+    def error(self, cause: str, line_index: int) -> InputError:
+        return InputError(cause, self.source, self.line + int(line_index))
+
+    def check_decoded(self) -> None:
+        if self.dirty and (match := _BAD_BYTE.search(self.data)):
+            raise self.error(
+                f"byte 0x{_original_byte(match).hex().upper()} is not valid in this encoding; "
+                "name the right one with --encoding (such as windows-1256)",
+                self.data.count(b"\n", 0, match.start()),
+            )
+
+    def original(self) -> bytes:
+        """The data with undecodable bytes as they came in."""
+        return _BAD_BYTE.sub(_original_byte, self.data)
+
+    def cut(self, size: int) -> "Iterator[Block]":
+        """Blocks of at most `size` bytes, or of one record."""
+        halves = self.halves() if len(self.data) > size else None
+        if halves is None:
+            yield self
+        for half in halves or ():
+            yield from half.cut(size)
+
+    def halves(self) -> "tuple[Block, Block] | None":
+        """Two blocks of whole records, or None if this is a single record."""
+        body = self.data.rstrip(b" \t\n")
+        middle = len(body) // 2
+        cut = self.layout.last_record_end(body[:middle])
+        if not cut:
+            after = (_BLANK if self.layout.multiline else re.compile(b"\n")).search(body)
+            if not after:
+                return None
+            cut = after.end()
+        line = self.line + self.data.count(b"\n", 0, cut)
+        return replace(self, data=self.data[:cut]), replace(self, data=self.data[cut:], line=line)
+
+
+def _original_byte(match: re.Match[bytes]) -> bytes:
+    return bytes([ord(match[0].decode("utf-8", "surrogatepass")) - 0xDC00])

@@ -1,0 +1,94 @@
+"""Tells a file's format and layout from its first lines."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby
+
+from urdutools.errors import InputError
+from urdutools.formats.blocks import Layout
+
+HEAD_LINES = 200
+
+_CONLLU_COMMENT = re.compile(rb"# ?(?:sent_id|text|newdoc(?: id)?|newpar(?: id)?|global\.columns) ?(?:=|$)")
+_CONLLU_ROW = re.compile(rb"\d+(?:[-.]\d+)?(?:(?:\t[^\t]*){7,}|(?: +\S+){5} +(?:\d+|_)(?: +\S+){3})$")
+_JSON = re.compile(rb'\[?\s*\{\s*(?:"|\}$|$)')
+_SLASH = re.compile(rb"\S+/[A-Za-z][\w$-]*(?:\s+\S+/[A-Za-z][\w$-]*)*$")
+_TAG = re.compile(rb"[A-Z][A-Z0-9_$.+-]*$")
+_WORD_NAMES = {"id", "word", "words", "token", "tokens", "form", "text", "لفظ", "الفاظ"}
+_OTHER_NAMES = {"tag", "tags", "pos", "upos", "xpos", "label", "labels", "lemma", "feats", "ner", "postag", "ٹیگ"}
+
+
+def sniff(
+    head: bytes, source: str, accepted: Sequence[str], wrapped: bool = False, final: bool = True
+) -> Layout | None:
+    """The layout, in one of the `accepted` formats. None asks for more lines, unless these are `final`."""
+    lines = [line.strip(b" \t") for line in head.split(b"\n", HEAD_LINES)[:-1]]
+    filled = [line for line in lines if line]
+    final = final or len(lines) >= HEAD_LINES
+    if head.count(b"\0", 0, 4096) > min(len(head), 4096) / 50:
+        raise InputError("holds NUL bytes: it is not text, or it is UTF-16 and needs --encoding utf-16le", source)
+    if not filled and not final:
+        return None
+    chosen = accepted[0] if len(accepted) == 1 or not filled else _guess(lines, filled, accepted)
+    if chosen is None:
+        if not final:
+            return None
+        raise InputError("could be running text or columns; say which with --from text or --from columns", source)
+    if chosen not in accepted:
+        raise InputError(f"looks like {chosen}, but this command reads {' or '.join(accepted)}; see --from", source)
+    if chosen in ("columns", "conllu") and filled:
+        return _table_layout(chosen, lines, filled, tagged="text" not in accepted and len(accepted) > 1)
+    return Layout(chosen, wrapped and chosen == "text")
+
+
+def _guess(lines: list[bytes], filled: list[bytes], accepted: Sequence[str]) -> str | None:
+    if _CONLLU_COMMENT.match(filled[0]) or _most(_CONLLU_ROW, [line for line in filled if line[:1] != b"#"]):
+        return "conllu"
+    if _JSON.match(filled[0]) or _most(_JSON, filled):
+        return "jsonl"
+    if _most(_SLASH, [line for line in filled if b"\t" not in line and b"://" not in line], len(filled)):
+        return "slash"
+    tabbed = [line for line in filled if b"\t" in line]
+    words = [line.split() for line in filled]
+    if "text" not in accepted:
+        return "columns"
+    if len(tabbed) > len(filled) / 2:
+        long_cells = sum(max(cell.count(b" ") for cell in line.split(b"\t")) > 3 for line in tabbed)
+        if long_cells <= len(tabbed) / 10:
+            return "columns"
+        return None if "columns" in accepted else "text"
+    if len(filled) > 1 and _spaced_width(filled) > 1:
+        return "columns"
+    if "columns" in accepted and len(filled) > 1 and sum(len(row) == 1 for row in words) >= 0.9 * len(filled):
+        groups = [len(list(group)) for is_filled, group in groupby(lines, bool) if is_filled]
+        has_stop = any(line.decode(errors="replace") in "۔؟!.?" for line in filled)
+        return "columns" if has_stop or (len(groups) > 1 and max(groups) > 1) else None
+    return "text"
+
+
+def _most(pattern: re.Pattern[bytes], lines: list[bytes], total: int = 0) -> bool:
+    return sum(bool(pattern.match(line[:2000].rstrip())) for line in lines) > (total or len(lines)) / 2
+
+
+def _spaced_width(filled: list[bytes], tagged: bool = False) -> int:
+    """The number of columns if spaces part them: most rows have as many cells, and end in a tag."""
+    rows = [line.split() for line in filled]
+    width, _ = Counter(map(len, rows)).most_common(1)[0]
+    fitting = sum(len(row) == width and (tagged or bool(_TAG.match(row[-1]))) for row in rows)
+    return width if fitting >= 0.75 * len(rows) and width <= 6 else 1
+
+
+def _table_layout(format: str, lines: list[bytes], filled: list[bytes], tagged: bool) -> Layout:
+    tabs = Counter(line.count(b"\t") + 1 for line in filled if b"\t" in line)
+    if format == "conllu":
+        width = 10
+    else:
+        width = tabs.most_common(1)[0][0] if tabs.total() > len(filled) / 2 else _spaced_width(filled, tagged)
+    tags = frozenset(line.split()[-1] for line in filled[1:] if line.split())
+    for number, line in enumerate(lines[:5]):
+        cells = line.decode(errors="replace").lower().split("\t" if b"\t" in line else None)
+        names = tuple(re.sub(r"[\W_]", "", cell) for cell in cells)
+        if len(names) == width > 1 and names[0] in _WORD_NAMES and _OTHER_NAMES.intersection(names[1:]):
+            return Layout(format, False, width, names, number + 1, tags)
+    return Layout(format, False, width, tags=tags)

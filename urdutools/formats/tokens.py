@@ -1,0 +1,82 @@
+"""The sentences and tokens of a block, held as arrays of byte ranges."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from urdutools.arrays.spans import Coded, Pieces
+from urdutools.arrays.types import Index, Mask
+
+
+@dataclass
+class Tokens:
+    """Forms as ranges of `data`. Sentence `i` is tokens `bounds[i]` up to `bounds[i + 1]`, and is never empty."""
+
+    data: bytes
+    starts: Index
+    ends: Index
+    bounds: Index
+
+    @classmethod
+    def of(cls, sentences: Sequence[Sequence[str]]) -> "Tokens":
+        forms = Pieces.of([form.encode() for sentence in sentences for form in sentence])
+        bounds = np.array([0, *filter(None, map(len, sentences))]).cumsum()
+        return cls(bytes(forms.data).replace(b"\n", b" "), forms.starts, forms.ends, bounds)
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    @cached_property
+    def forms(self) -> Pieces:
+        return Pieces(self.data, self.starts, self.ends - self.starts)
+
+    @cached_property
+    def sizes(self) -> Index:
+        return self.bounds[1:] - self.bounds[:-1]
+
+    @cached_property
+    def last(self) -> Mask:
+        """Whether each token ends its sentence."""
+        last = np.zeros(len(self), bool)
+        last[self.bounds[1:] - 1] = True
+        return last
+
+    @cached_property
+    def texts(self) -> Pieces:
+        """Each sentence from its first token to its last, where the tokens lie in running text."""
+        starts = self.starts.take(self.bounds[:-1])
+        return Pieces(self.data, starts, self.ends.take(self.bounds[1:] - 1) - starts)
+
+    @property
+    def positions(self) -> Index:
+        """Each token's place in its sentence, from 1."""
+        return np.arange(1, len(self) + 1) - self.bounds[:-1].repeat(self.sizes)
+
+    @property
+    def width(self) -> int:
+        """The number of columns that models may read."""
+        return 1
+
+    def column(self, index: int) -> Pieces:
+        """A column as feature templates number them, the form being 0."""
+        return self.forms
+
+
+class Annotation(NamedTuple):
+    """A value for each token. `field` is a CoNLL-U column in lower case, or else a key of MISC."""
+
+    field: str
+    values: Coded | Pieces
+    blank: bytes = b""  # The value, if any, that MISC leaves unsaid.
+
+    def pieces(self) -> Pieces:
+        return self.values.pieces() if isinstance(self.values, Coded) else self.values
+
+    def strings(self) -> list[str]:
+        if isinstance(self.values, Pieces):
+            return self.values.strings()
+        names = [value.decode() for value in self.values.values]
+        return list(map(names.__getitem__, self.values.ids.tolist()))

@@ -1,0 +1,1 @@
+"""Model files, and the scorers and decoders that run them."""

@@ -1,0 +1,94 @@
+"""Runs one sequence model: keeps each word type's candidate labels, and picks among them in context."""
+
+from collections.abc import Callable, Iterator
+from importlib import import_module
+
+import numpy as np
+
+from urdutools.arrays.types import Array, Index, Scores
+from urdutools.arrays.vocabulary import Growing
+from urdutools.models.file import Model
+from urdutools.models.lexicon import Lexicon, Limits
+from urdutools.models.marginals import marginals
+from urdutools.models.scorer import IMPOSSIBLE, Ids, Scorer
+from urdutools.models.viterbi import viterbi
+from urdutools.models.words import Words
+
+# For each learner, the module whose `prepare` runs its models.
+SCORERS = {"crf": "linear", "hmm": "hmm"}
+
+
+class Decoder:
+    def __init__(self, model: Model, exact: bool = False, lexicon: Lexicon | None = None) -> None:
+        header = model.header
+        self.labels: list[str] = list(header["labels"])
+        self.fold: str = header["fold"]
+        self._new_scorer: Callable[[], Scorer] = import_module(f"urdutools.models.{SCORERS[header['learner']]}").prepare(model)
+        self._limits = Limits([header["lexicon"], lexicon or {}], self.labels, self.fold)
+        width, margin = (len(self.labels), -IMPOSSIBLE / 2) if exact else header["pruning"]
+        self._width, self._margin = min(int(width), len(self.labels)), float(margin)
+        self.clear()
+        shape = self._scorer.transitions.shape
+        if set(shape) != {len(self.labels) + 1} or len(shape) < 2 or self._width < 1:
+            raise ValueError("the transitions do not fit the labels")
+        self.columns = self._scorer.columns
+        self.padding = max(self._scorer.reach, len(shape) - 1)
+
+    def clear(self) -> None:
+        """Forgets all word types."""
+        self._scorer = self._new_scorer()
+        self._candidates = Growing(np.min_scalar_type(len(self.labels)), self._width)
+        self._ambiguous, self._kinds = Growing(bool), Growing(np.intp)
+
+    def extend(self, column: int, words: Words) -> None:
+        """Takes in a column's next word types. The first of all is the padding."""
+        scores = self._scorer.extend(column, words)
+        if scores is None:
+            return
+        kinds = self._limits.kinds(words)
+        scores = scores + self._limits.penalties.take(kinds, axis=0)
+        candidates = prune(scores, self._width, self._margin)
+        if not len(self._candidates):
+            candidates[0] = len(self.labels)
+        self._candidates.extend(candidates)
+        self._ambiguous.extend(candidates[:, min(1, self._width - 1)] != candidates[:, 0])
+        self._kinds.extend(kinds)
+
+    def decode(self, ids: Ids) -> Index:
+        """The best label of each position."""
+        ambiguous = self._ambiguous.array.take(ids[0])
+        emissions = self._scorer.emissions(ids)
+        return viterbi(ids[0], self._candidates.array, ambiguous, emissions, self._scorer.transitions)
+
+    def probabilities(self, ids: Ids) -> Iterator[tuple[Index, Array]]:
+        """Batches of positions, and each label's probability at them."""
+        emissions, labels = self._scorer.emissions(ids), np.arange(len(self.labels))
+
+        def scores_at(positions: Index) -> Scores:
+            scores = emissions(positions, np.broadcast_to(labels[:, None], (len(labels), len(positions)))).T
+            return scores + self._limits.penalties.take(self._kinds.array.take(ids[0].take(positions)), axis=0)
+
+        return marginals(ids[0] > 0, scores_at, self._scorer.transitions)
+
+    def confidence(self, ids: Ids, labels: Index) -> Array:
+        """The probability of the given label at each position."""
+        result = np.ones(len(labels))
+        for positions, probabilities in self.probabilities(ids):
+            result[positions] = probabilities[np.arange(len(positions)), labels.take(positions)]
+        return result
+
+
+def prune(scores: Scores, width: int, margin: float) -> Index:
+    """Each row's best `width` labels within `margin` of the best, filled up with the best. Spoils `scores`."""
+    candidates = scores.argmax(axis=1).repeat(width).reshape(-1, width)
+    rows, picks = np.arange(len(scores)), candidates[:, 0]
+    floors = scores[rows, picks] - margin
+    for rank in range(1, width):
+        scores[rows, picks] = -np.inf
+        picks = scores.take(rows, axis=0).argmax(axis=1)
+        close = (scores[rows, picks] >= floors.take(rows)).nonzero()[0]
+        if not len(close):
+            break
+        rows, picks = rows.take(close), picks.take(close)
+        candidates[rows, rank] = picks
+    return candidates

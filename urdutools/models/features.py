@@ -1,0 +1,65 @@
+"""Sums the weight rows of a token's features, doing all that one word decides once per word type."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from urdutools.arrays.hashing import KeyIndex
+from urdutools.arrays.types import Array, Index, Scores
+from urdutools.arrays.vocabulary import Growing
+from urdutools.models.scorer import Ids
+from urdutools.models.templates import Cell, Hasher, Template
+from urdutools.models.words import Words, WordTable
+
+
+class FeatureSums:
+    """`weights` has a row for each of `features`, and then a row of zeros."""
+
+    def __init__(self, templates: Sequence[Template], features: KeyIndex, weights: Scores, table: WordTable) -> None:
+        self._features, self._weights, self._table = features, weights, table
+        cells = [cell for template in templates for cell in template.cells]
+        self.columns = sorted({0, *(cell.column for cell in cells)})
+        self.reach = max((abs(cell.offset) for cell in cells), default=0)
+        self._attributes = {c: sorted({cell.attribute for cell in cells if cell.column == c}) for c in self.columns}
+        self._own = {c: Hasher([t for t in templates if t.place and t.place[0] == c]) for c in self.columns}
+        self._joint = Hasher([template for template in templates if template.place is None])
+        # For each (column, offset), each type's summed row when it stands there.
+        places = sorted({(0, 0), *(template.place for template in templates if template.place)})
+        self._rows = {place: Growing(np.float32, weights.shape[1]) for place in places}
+        self._members = {
+            place: [row for row, t in enumerate(self._own[place[0]].templates) if t.place == place] for place in places
+        }
+        joint = {(cell.column, cell.attribute) for template in self._joint.templates for cell in template.cells}
+        self._values = {key: Growing(np.uint64) for key in joint}
+
+    def extend(self, column: int, words: Words) -> Scores | None:
+        """Takes in the next word types. For column 0, gives the sums of what each says of itself."""
+        values = self._table.lookup(words, self._attributes[column])
+        for (of_column, attribute), stored in self._values.items():
+            if of_column == column:
+                stored.extend(values[attribute])
+        found = self._features.find(self._own[column](lambda cell: values[cell.attribute], len(words)))
+        own = None
+        for place, rows in self._rows.items():
+            if place[0] == column:
+                new = rows.grow(len(words))
+                np.add.reduce(self._weights.take(found[self._members[place]], axis=0), axis=0, out=new)
+                own = new if place == (0, 0) else own
+        return own
+
+    def terms(self, ids: Ids, positions: Index) -> Iterator[tuple[Scores, Index]]:
+        """Pairs (matrix, a row for each position), whose rows add up to the positions' sums."""
+        types: dict[tuple[int, int], Index] = {}
+
+        def types_at(column: int, offset: int) -> Index:
+            if (column, offset) not in types:
+                types[column, offset] = ids[column].take(positions + offset)
+            return types[column, offset]
+
+        def values(cell: Cell) -> Array:
+            return self._values[cell.column, cell.attribute].array.take(types_at(cell.column, cell.offset))
+
+        for place, rows in self._rows.items():
+            yield rows.array, types_at(*place)
+        for found in self._features.find(self._joint(values, len(positions))):
+            yield self._weights, found

@@ -1,0 +1,38 @@
+"""Scores tokens by the summed weights of their template features, as a CRF or a linear SVM does."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from urdutools.arrays.hashing import KeyIndex
+from urdutools.arrays.types import Index, Scores
+from urdutools.models.features import FeatureSums
+from urdutools.models.file import Model
+from urdutools.models.scorer import Emissions, Ids, Scorer
+from urdutools.models.sparse import SparseRows
+from urdutools.models.templates import parse_templates
+from urdutools.models.words import WordTable
+
+
+class LinearScorer:
+    def __init__(self, sums: FeatureSums, transitions: Scores) -> None:
+        self._sums, self.transitions = sums, transitions
+        self.columns, self.reach, self.extend = sums.columns, sums.reach, sums.extend
+
+    def emissions(self, ids: Ids) -> Emissions:
+        def score(positions: Index, candidates: Index) -> Scores:
+            scores = np.zeros(candidates.shape, np.float32)
+            cells = np.empty(candidates.shape, np.intp)
+            for matrix, rows in self._sums.terms(ids, positions):
+                scores += matrix.take(np.add(rows * matrix.shape[1], candidates, out=cells), mode="clip")
+            return scores
+
+        return score
+
+
+def prepare(model: Model) -> Callable[[], Scorer]:
+    """A maker of scorers, each with an empty store of word types."""
+    templates = parse_templates(enumerate(model.header["templates"]), model.name)
+    features, table = KeyIndex(model.arrays["features"]), WordTable(model.arrays)
+    weights = SparseRows(model.arrays, "weights", features.size, len(model.header["labels"])).dense()
+    return lambda: LinearScorer(FeatureSums(templates, features, weights, table), model.arrays["transitions"])

@@ -1,0 +1,40 @@
+"""What a learner's model must offer to be decoded, and the padded layout that it works on."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Protocol, TypeAlias
+
+import numpy as np
+
+from urdutools.arrays.types import Index, Scores
+from urdutools.models.words import Words
+
+IMPOSSIBLE = -1e4  # A finite stand-in for log 0, so that a word held to such a tag still has a path.
+
+# Type ids for each column. Id 0 pads the sentences, and its one label is the extra, last one.
+Ids: TypeAlias = Mapping[int, Index]
+# From positions (n,) and candidate labels (k, n) to scores (k, n).
+Emissions: TypeAlias = Callable[[Index, Index], Scores]
+
+
+class Scorer(Protocol):
+    columns: Sequence[int]  # The input columns that it reads.
+    reach: int  # How many tokens away it looks.
+    transitions: Scores  # (labels + 1,) * (order + 1): earlier labels first.
+
+    def extend(self, column: int, words: Words) -> Scores | None:
+        """Takes in the next word types. For column 0, gives their scores out of context: (types, labels)."""
+
+    def emissions(self, ids: Ids) -> Emissions: ...
+
+
+def padded_places(bounds: Index, padding: int) -> tuple[Index, int]:
+    """Where each token goes when `padding` slots lie round every sentence, and the number of all slots."""
+    sizes = bounds[1:] - bounds[:-1]
+    shifts = np.arange(padding, padding * len(bounds), padding).repeat(sizes)
+    return np.arange(bounds[-1]) + shifts, int(bounds[-1]) + padding * len(bounds)
+
+
+def padded(values: Index, places: Index, size: int) -> Index:
+    slots = np.zeros(size, values.dtype)
+    slots[places] = values
+    return slots

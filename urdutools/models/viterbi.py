@@ -1,0 +1,96 @@
+"""Finds the best labels of a whole block at once, for a Markov chain of any order.
+
+Tokens with one candidate cut the lattice into short runs. The runs are sorted by length and
+advance together, so the steps taken in Python number the longest run's tokens, not the block's.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from urdutools.arrays.spans import ranges
+from urdutools.arrays.types import Index, Mask, Scores
+from urdutools.models.scorer import Emissions
+
+_STEP_CELLS = 1 << 21
+_BATCH_CELLS = 1 << 23
+
+
+def viterbi(rows: Index, candidates: Index, ambiguous: Mask, emissions: Emissions, transitions: Scores) -> Index:
+    """The best label of each position.
+
+    Position `i` may take the labels `candidates[rows[i]]`, a row filled up with repeats of its first.
+    It is `ambiguous` if they differ. At least `order` positions at either end are not.
+    """
+    order, width = transitions.ndim - 1, candidates.shape[1]
+    labels = candidates.ravel().take(rows * width).astype(np.intp)
+    # A state holds the last `order` labels, so a run lasts until all of them are certain but the oldest.
+    active = ambiguous.copy()
+    for lag in range(1, order):
+        active[lag:] |= ambiguous[:-lag]
+    edges = (active[1:] != active[:-1]).nonzero()[0] + 1
+    starts, lengths = edges[::2], edges[1::2] - edges[::2]
+    for batch in length_batches(lengths, _STEP_CELLS // width ** (order + 1), _BATCH_CELLS // width**order):
+        steps = Steps(starts.take(batch), lengths.take(batch))
+        choices = np.ascontiguousarray(candidates.take(rows.take(steps.positions), axis=0).T, np.intp)
+        _decode(steps, choices, emissions(steps.positions, choices), transitions, labels)
+    return labels
+
+
+def length_batches(lengths: Index, most_runs: int, most_tokens: int) -> Iterator[Index]:
+    """Indices of runs, longest first, in batches of bounded size."""
+    longest = int(lengths.max(initial=0))
+    order = (longest - lengths).astype(np.min_scalar_type(longest)).argsort(kind="stable")
+    while len(order):
+        fitting = int(lengths.take(order[: most_runs + 1]).cumsum().searchsorted(most_tokens))
+        yield order[: fitting or 1]
+        order = order[fitting or 1 :]
+
+
+class Steps:
+    """Runs, longest first, laid out step by step: every run's first position, then every second one, and so on."""
+
+    def __init__(self, starts: Index, lengths: Index) -> None:
+        counts = len(lengths) - np.bincount(lengths).cumsum()[:-1]
+        ends = counts.cumsum()
+        self.positions = starts.take(ranges(np.zeros_like(counts), counts)) + np.arange(len(counts)).repeat(counts)
+        self.counts: list[int] = counts.tolist()
+        self.slices = list(map(slice, (ends - counts).tolist(), ends.tolist()))
+
+
+def _decode(steps: Steps, choices: Index, scores: Scores, transitions: Scores, labels: Index) -> None:
+    """Writes the best of `choices` (candidates, positions) into `labels`."""
+    order, states, flat = transitions.ndim - 1, len(transitions), transitions.ravel()
+    starts = steps.positions[steps.slices[0]]
+    # history: each state's labels as one number, (candidates,) * order + (runs,). best: its best score.
+    history = sum(labels.take(starts - lag) * states ** (lag - 1) for lag in range(1, order + 1))
+    history = np.reshape(history, (1,) * order + (-1,))
+    best = np.zeros(history.shape, np.float32)
+    trail = []
+    for number, (count, step) in enumerate(zip(steps.counts, steps.slices, strict=True)):
+        paths = history[..., None, :count] * states + choices[:, step]
+        totals = flat.take(paths, mode="clip")
+        totals += best[..., None, :count]
+        best = np.maximum.reduce(totals)
+        best += scores[:, step]
+        if number % 64 == 63:  # Keeps float32 exact enough in a long run.
+            best -= best.reshape(-1, count).max(axis=0)
+        history = paths[0] % states**order if order > 1 else choices[:, step]
+        trail.append((best, history))
+
+    # Going back, all of a state's labels but the oldest are known, and so is the label after it.
+    picks = np.zeros((order - 1, steps.counts[0]), np.intp)
+    runs = np.arange(steps.counts[0])
+    for number in range(len(trail) - 1, order - 2, -1):
+        count, positions = steps.counts[number], steps.positions[steps.slices[number]]
+        best, history = trail[number]
+        if order > 1:
+            known = (slice(None), *picks[:, :count], runs[:count])
+            best, history = best[known], history[known]
+        totals = flat.take(history * states + labels.take(positions + 1), mode="clip")
+        totals += best
+        pick = totals.argmax(axis=0)
+        oldest = steps.slices[number - order + 1].start
+        labels[positions - (order - 1)] = choices[pick, oldest + runs[:count]]
+        if order > 1:
+            picks[1:, :count], picks[0, :count] = picks[:-1, :count], pick

@@ -1,0 +1,106 @@
+"""What feature templates can ask about a word, worked out for many words at once."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from urdutools.arrays.hashing import KeyIndex, code_points, hash_strings, laid_out
+from urdutools.arrays.types import Array, Codes, Index
+from urdutools.script.keys import fold
+from urdutools.script.letters import URDU_LETTERS
+from urdutools.script.shapes import SHAPES, shape_of
+
+SHAPE_NAMES = (*SHAPES, "other")
+# Attributes of the spelling. Any other name is a column of the model's word table.
+SPELLING_ATTRIBUTES = re.compile(r"x|length|shape|capital|(prefix|suffix)([1-9])")
+
+_SHAPE_CODES = hash_strings(SHAPE_NAMES)
+_LONGEST = 200  # Models see no more of a token than its ends, of this many characters together.
+_IS_LETTER = np.zeros(0x700, bool)
+_IS_LETTER[code_points(URDU_LETTERS)] = True
+
+
+class Words:
+    """A batch of forms and their keys. The empty form stands for the space beyond a sentence's ends."""
+
+    def __init__(self, forms: Sequence[str], method: str) -> None:
+        if max(map(len, forms), default=0) > _LONGEST:
+            forms = [f if len(f) <= _LONGEST else f[: _LONGEST // 2] + f[-_LONGEST // 2 :] for f in forms]
+        self.forms, self.keys = forms, fold(forms, method)
+        self._hash, self._starts, self._ends = laid_out(self.keys)
+        self.lengths: Index = self._ends - self._starts
+        self.hashes: Codes = self._hash(self._starts, self._ends)
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    @cached_property
+    def shapes(self) -> Index:
+        """Indices into SHAPE_NAMES."""
+        shapes = np.full(len(self), SHAPE_NAMES.index("word"))
+        # Only a form with something other than a letter in its key, or at its start, needs the patterns.
+        others = (~_IS_LETTER.take(code_points("".join(self.keys)), mode="clip")).nonzero()[0]
+        mixed = np.unique(self._ends.searchsorted(others, "right")).tolist() if len(others) else []
+        shapes[mixed] = [SHAPE_NAMES.index(shape_of(self.forms[index])) for index in mixed]
+        return shapes
+
+    def affixes(self, side: str, sizes: Index | int) -> Codes:
+        """Hashes of each key's first or last letters; of the whole key where it has no more."""
+        if side == "prefix":
+            return self._hash(self._starts, np.minimum(self._starts + sizes, self._ends))
+        return self._hash(np.maximum(self._ends - sizes, self._starts), self._ends)
+
+    def attribute(self, name: str) -> Codes:
+        if name == "x":
+            return self.hashes
+        if name == "length":
+            return self.lengths.astype(np.uint64)
+        if name == "shape":
+            return _SHAPE_CODES.take(self.shapes)
+        if name == "capital":
+            return np.array([key[:1].isupper() + key.isupper() for key in self.keys], np.uint64)
+        return self.affixes(name[:-1], int(name[-1]))
+
+
+class WordTable:
+    """Facts about known words, such as their classes and usual tags. A value of 0 means unknown."""
+
+    def __init__(self, arrays: Mapping[str, Array]) -> None:
+        self.keys = arrays["words.keys"]
+        self.index = KeyIndex(self.keys)
+        self.columns = {
+            name.removeprefix("words."): values
+            for name, values in arrays.items()
+            if name.startswith("words.") and name != "words.keys"
+        }
+        if any(len(values) != len(self.keys) for values in self.columns.values()):
+            raise ValueError("the word table is ragged")
+
+    @classmethod
+    def of(cls, *parts: tuple[Codes, Mapping[str, Array]]) -> "WordTable":
+        """One table from several (word hashes, columns), with a row for every word of any."""
+        keys = np.unique(np.concatenate([hashes for hashes, _ in parts]))
+        arrays = {"words.keys": keys}
+        for hashes, columns in parts:
+            for name, values in columns.items():
+                arrays[f"words.{name}"] = column = np.zeros((len(keys), *values.shape[1:]), values.dtype)
+                column[keys.searchsorted(hashes)] = values
+        return cls(arrays)
+
+    def arrays(self) -> dict[str, Array]:
+        return {"words.keys": self.keys, **{f"words.{name}": values for name, values in self.columns.items()}}
+
+    def lookup(self, words: Words, names: Sequence[str]) -> dict[str, Array]:
+        """The named attributes of each word, whether of its spelling or from this table."""
+        rows = self.index.find(words.hashes)
+        absent = rows == self.index.size
+        found = {}
+        for name in names:
+            if SPELLING_ATTRIBUTES.fullmatch(name):
+                found[name] = words.attribute(name)
+            else:
+                found[name] = self.columns[name].take(rows, axis=0, mode="clip")
+                found[name][absent] = 0
+        return found

@@ -1,0 +1,78 @@
+"""The shapes that a token can have, as patterns shared by the tokenizer and the models."""
+
+from functools import cache
+
+import regex
+
+from urdutools.script.letters import (
+    COMMA,
+    FULL_STOP,
+    HONORIFIC_LIGATURES,
+    QUESTION_MARK,
+    URDU_LETTERS,
+    ZWJ,
+    ZWNJ,
+)
+
+# Every repeat that can fail late is bounded or possessive, which keeps matching linear.
+_ADDRESS = rf"[\pL\pM\pN{ZWNJ}_\-~/#@$&*+=%|]"
+_ADDRESS_TAIL = rf"(?:[.,:;!?']{{0,3}}(?:{_ADDRESS}|\((?:{_ADDRESS}|[.,]){{0,200}}\)))*+"
+_DOMAINS = "com|org|net|edu|gov|info|pk|in|uk|tv|io|co|ly|be|me"
+URL = (
+    r"(?:(?i:(?:https?|ftp)://|www\.)[\pL\pN]"
+    rf"|(?:[A-Za-z0-9-]{{1,63}}+\.){{1,4}}(?:{_DOMAINS})/){_ADDRESS_TAIL}"
+)
+_BARE_DOMAIN = rf"(?:[A-Za-z0-9-]{{1,63}}+\.){{1,4}}(?:{_DOMAINS})(?![A-Za-z0-9])"
+
+_PICTURE = r"\p{Extended_Pictographic}[\p{Emoji_Modifier}\uFE0E\uFE0F\U000E0020-\U000E007F]*+"
+_ARABIC = rf"[\pL&&\p{{scx=Arabic}}--[{HONORIFIC_LIGATURES}]]"
+_OTHER = r"[\pL--\p{scx=Arabic}--\p{Latin}]"
+_CLINGING = r"[\pM\p{Cf}--[\u200B\u0600-\u0605]]"
+_LATIN = rf"[\p{{Latin}}0-9{_CLINGING}]"
+
+SHAPES = {
+    "url": f"{URL}|(?![A-Za-z0-9._+-]{{1,64}}+@){_BARE_DOMAIN}",
+    "email": r"[A-Za-z0-9][A-Za-z0-9._+-]{0,63}+@[A-Za-z0-9-]{1,63}+(?:\.[A-Za-z0-9-]++)++",
+    "mention": r"@[A-Za-z0-9_]++",
+    "emoji": (
+        rf"[#*0-9]\uFE0F?\u20E3|\p{{Regional_Indicator}}{{1,2}}|\p{{Emoji_Modifier}}"
+        rf"|(?![©®™](?!\uFE0F)){_PICTURE}(?:{ZWJ}{_PICTURE})*+"
+    ),
+    "hashtag": rf"#[\pN_]*+\pL[\pL\pM\pN_{ZWNJ}]*+",
+    "emoticon": (
+        r"(?:(?<![0-9])[:;]['-]?(?:\)++|\(++(?![\pL\pN])|[DPpO3*/|](?![\p{Latin}\pN/]))"
+        r"|<3++(?!\pN)|\^_*+\^|-_++-|[xX]D(?![\p{Latin}\pN]))"
+    ),
+    # A short Latin ending belongs to its digits: 5G, 3rd.
+    "latin": (
+        r"(?:\p{Latin}\.){1,8}\p{Latin}(?![\p{Latin}\pN])\.?"
+        rf"|(?:\p{{Latin}}|[0-9]++(?=\p{{Latin}}{{1,2}}(?!\p{{Latin}}))){_LATIN}*+"
+        rf"(?:(?:[-&]|_++|['’](?=\p{{Latin}})|\.(?=[a-z0-9])){_LATIN}++)*+"
+    ),
+    "number": rf"\d++(?:(?:[.,:/\-{FULL_STOP}\u066B\u066C]|{COMMA}(?=\d{{3}}(?!\d)))\d++)*+",
+    "word": "|".join(
+        rf"{letter}[{letter}{_CLINGING}]*+(?:(?:_++|(?<={ZWNJ}))[\pL\pN][{letter}{_CLINGING}\p{{Latin}}]*+)*+"
+        for letter in (_ARABIC, _OTHER)
+    ),
+    "symbol": r"(?P<sign>[\pS%‰\u066A\u066D#&*@§--`])(?P=sign)*+",
+    "punctuation": rf"[.{FULL_STOP}…]++|[!?{QUESTION_MARK}]++|(?P<mark>['‘’`\-_–—{COMMA},])(?P=mark)*+|\pP",
+}
+# Plain words are most of any text, and trying them first spares them the other patterns.
+_PLAIN = rf"[{URDU_LETTERS}]++(?![\pL\pM\p{{Cf}}_])"
+
+
+@cache
+def token_pattern() -> regex.Pattern[str]:
+    """Matches the token that starts at any character but white space. Groups name its shape."""
+    shapes = "|".join(f"(?P<{name}>{pattern})" for name, pattern in SHAPES.items())
+    return regex.compile(rf"{_PLAIN}|{_CLINGING}*+(?:{shapes}|\S){_CLINGING}*+|{_CLINGING}++", regex.V1)
+
+
+def shape_of(form: str) -> str:
+    """The name in SHAPES that fits a form. A form of several tokens has the shape of its first word or number."""
+    shape = "other"
+    for match in token_pattern().finditer(form):
+        shape = match.lastgroup or ("word" if match[0].isalpha() else "other")
+        if shape not in ("punctuation", "symbol", "other"):
+            break
+    return shape

@@ -1,0 +1,16 @@
+"""Small closed classes of words that rules refer to, as folded keys."""
+
+# The English letters as Urdu spells them, in initials and abbreviations.
+LETTER_NAMES = frozenset(
+    "اے بی سی ڈی ای ایف جی ایچ آئی جے کے ایل ایم این او پی کیو آر ایس ٹی یو وی ڈبلیو ایکس وائی زیڈ".split()
+)
+# Those that are common words too.
+AMBIGUOUS_LETTER_NAMES = frozenset("سی جی آئی کے پی بی وی".split())
+TITLES = frozenset("Dr Mr Mrs Ms Prof St No Rs Vol vol pp vs Lt Gen Col Capt".split())
+# Verb forms with which a clause usually ends.
+CLAUSE_ENDS = frozenset(
+    "ہے ہیں ہوں ہو تھا تھی تھے تھیں گا گی گے گیا گئی گئے گئیں ہوا ہوئی ہوئے ہوگا ہوگی ہونگے کیا دیا لیا دی "
+    "چاہیے چاہئے جائے جائیں کریں کرے سکے رہا رہی رہے".split()
+)
+# Words that cannot open a sentence, so that a quotation or question before them is part of theirs.
+CONTINUERS = frozenset("کا کی کے کو نے سے پر تک والا والی والے نامی کہہ کہتے کہنے جیسا جیسی وغیرہ".split())

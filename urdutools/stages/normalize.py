@@ -1,0 +1,50 @@
+"""Applies the text policy to a block, once per distinct chunk that could change."""
+
+import numpy as np
+
+from urdutools.arrays.spans import Pieces, splice, weave
+from urdutools.arrays.types import Array, Index
+from urdutools.arrays.vocabulary import TypeCache
+from urdutools.formats.edits import replace_forms
+from urdutools.formats.table import Table
+from urdutools.script.spelling import Spelling
+from urdutools.stages.chunks import Sieve, find_chunks
+
+
+class Normalizer:
+    def __init__(self, spelling: Spelling) -> None:
+        self.spelling = spelling
+        self._sieve = Sieve(spelling.inert())
+        self._cache = TypeCache(self._respell)
+
+    def _respell(self, chunks: list[str]) -> tuple[Array, Index]:
+        """Each chunk's new bytes and a line break, or nothing for a chunk that stays."""
+        results = self.spelling("\n".join(chunks)).split("\n")
+        changes = Pieces.of([b"" if new == old else f"{new}\n".encode() for old, new in zip(chunks, results, strict=True)])
+        return np.frombuffer(changes.data, np.uint8), changes.lengths
+
+    def _changes(self, strings: Pieces) -> tuple[Index, Pieces]:
+        """The indices of the strings that change, and what they become."""
+        suspects = self._sieve(bytes(strings.data), strings.starts, strings.ends)
+        heap, starts, lengths = self._cache(strings.take(suspects))
+        changed = lengths.nonzero()[0]
+        return suspects[changed], Pieces(heap, starts[changed], lengths[changed] - 1)
+
+    def edits(self, data: bytes) -> tuple[Pieces, Pieces]:
+        """The chunks of a text that change, and what they become."""
+        starts, ends = find_chunks(data)
+        chunks = Pieces(data, starts, ends - starts)
+        changed, new = self._changes(chunks)
+        return chunks.take(changed), new
+
+    def text(self, data: bytes) -> bytes:
+        old, new = self.edits(data)
+        return splice(data, (old.starts, old.ends, [new]))
+
+    def table(self, table: Table) -> Table:
+        return replace_forms(table, self._form_changes)
+
+    def _form_changes(self, forms: Pieces) -> tuple[Index, list[bytes]]:
+        changed, new = self._changes(forms)
+        # A form of nothing but invisible characters stays, as its row must keep a form.
+        return changed, [form.strip() or old for form, old in zip(weave(new).list(), forms.take(changed).list(), strict=True)]

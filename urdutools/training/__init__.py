@@ -1,0 +1,1 @@
+"""Learners, which turn labelled text into model files."""

@@ -1,0 +1,103 @@
+"""Learns word vectors and classes from raw text: k-means over an SVD of neighbour counts."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from urdutools.arrays.types import Array, Codes, Index
+from urdutools.arrays.vocabulary import Growing, Vocabulary
+from urdutools.errors import InputError
+from urdutools.formats.tokens import Tokens
+from urdutools.models.file import Model
+from urdutools.models.scorer import padded, padded_places
+from urdutools.models.words import Words, WordTable
+from urdutools.script.keys import fitting_fold
+from urdutools.training.examples import CLASS_COUNTS
+from urdutools.training.settings import Settings
+
+MOST_WORDS = 60_000
+DIMENSIONS = 64
+# For each offset, how many of the commonest words count as contexts there.
+_CONTEXTS = {-1: 1200, 1: 1200, -2: 300, 2: 300}
+_LEAST_COUNT = 3
+_ROWS = 4096
+
+
+def read_stream(blocks: Iterable[Tokens], fold: str | None) -> tuple[Codes, Index, Index, str]:
+    """Key hashes from commonest to rarest, their counts, the text as padded ranks, and the fold used."""
+    forms: list[str] = []
+    vocabulary, stream = Vocabulary(forms.extend), Growing(np.int32)
+    for tokens in blocks:
+        stream.extend(padded(vocabulary.lookup(tokens.forms), *padded_places(tokens.bounds, 2)))
+    fold = fold or fitting_fold([forms[index] for index in stream.array[:100_000].tolist()])
+    words = Words(forms, fold)
+    hashes, key_of_type = np.unique(words.hashes, return_inverse=True)
+    counts = np.bincount(key_of_type, np.bincount(stream.array, minlength=len(forms)))
+    order = np.argsort(-counts, kind="stable")
+    ranks = np.argsort(order).astype(np.int32)
+    return hashes[order], counts[order].astype(np.intp), ranks[key_of_type][stream.array], fold
+
+
+def word_vectors(stream: Index, size: int) -> Array:
+    """Unit vectors for the `size` commonest words, from their positive mutual information with their neighbours."""
+    cells, width = [], 0
+    for offset, contexts in _CONTEXTS.items():
+        neighbours = np.roll(stream, -offset)
+        kept = (stream < size) & (neighbours < contexts)
+        pairs, counts = np.unique(stream[kept].astype(np.int64) << 16 | neighbours[kept] + width, return_counts=True)
+        cells.append((pairs >> 16, pairs & 0xFFFF, counts))
+        width += contexts
+    rows, columns, counts = (np.concatenate(part) for part in zip(*cells, strict=True))
+    shares = np.bincount(columns, counts) ** 0.75
+    expected = np.bincount(rows, counts)[rows] * (shares / shares.sum())[columns]
+    values = np.log1p(counts / expected)
+    values /= np.sqrt(np.bincount(rows, values**2))[rows]
+
+    def dense(start: int) -> Array:
+        matrix = np.zeros((min(_ROWS, size - start), width), np.float32)
+        inside = (rows >= start) & (rows < start + _ROWS)
+        matrix[rows[inside] - start, columns[inside]] = values[inside]
+        return matrix
+
+    # The axes come from the commoner words, whose counts are the least noisy.
+    gram = sum(block.T @ block for block in map(dense, range(0, min(size, 5 * _ROWS), _ROWS)))
+    axes = np.linalg.eigh(gram)[1][:, ::-1][:, :DIMENSIONS]
+    vectors = np.concatenate([dense(start) @ axes for start in range(0, size, _ROWS)])
+    return unit(vectors - vectors.mean(axis=0))
+
+
+def unit(vectors: Array) -> Array:
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
+
+
+def k_means(vectors: Array, weights: Array, count: int, rng: np.random.Generator) -> Index:
+    """The class of each unit vector, by cosine."""
+    count = min(count, len(vectors))
+    centres = vectors[rng.choice(min(len(vectors), 20 * count), count, replace=False)]
+    for _ in range(20):
+        classes = np.concatenate([(vectors[i : i + _ROWS] @ centres.T).argmax(axis=1) for i in range(0, len(vectors), _ROWS)])
+        sums = np.stack([np.bincount(classes, column * weights, count) for column in vectors.T], axis=1)
+        centres = unit(sums).astype(np.float32)
+    return classes
+
+
+def train_classes(blocks: Iterable[Tokens], credit: str, settings: Settings) -> Model:
+    hashes, counts, stream, fold = read_stream(blocks, settings.fold)
+    size = min(MOST_WORDS, int((counts >= _LEAST_COUNT).sum()))
+    if size < 10:
+        raise InputError(f"too little text for word classes: under ten words occur {_LEAST_COUNT} times", credit)
+    vectors, rng = word_vectors(stream, size), np.random.default_rng(settings.seed)
+    columns = {}
+    for done, count in enumerate(CLASS_COUNTS, 1):
+        settings.progress(done, len(CLASS_COUNTS))
+        classes = k_means(vectors, np.log(counts[:size]), count, rng)
+        columns[f"class{count}"] = (classes + 1).astype(np.min_scalar_type(count))
+    columns["vector"] = np.rint(vectors * 200).clip(-127, 127).astype(np.int8)
+    header = {
+        "task": "classes",
+        "fold": fold,
+        "tagsets": {},
+        "credit": {"classes": f"word classes from {credit}"},
+        "data": {"tokens": int(counts[hashes != 0].sum()), "words": size},
+    }
+    return Model(header, WordTable.of((hashes[:size], columns)).arrays())

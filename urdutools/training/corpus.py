@@ -1,0 +1,125 @@
+"""Labelled sentences held in memory, as learners and scorers read them."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from urdutools.arrays.spans import Pieces, ranges
+from urdutools.arrays.types import Index
+from urdutools.errors import InputError, OptionError
+from urdutools.formats.blocks import TABLES
+from urdutools.formats.reader import Reader, source_name
+from urdutools.formats.table import CONLLU_FIELDS, Table, read_table
+from urdutools.formats.tokens import Tokens
+
+
+@dataclass
+class Corpus:
+    """`columns` are numbered as templates number them, the forms first."""
+
+    columns: list[list[str]]
+    labels: list[str]
+    bounds: Index
+    label_column: int = -1  # Its place among `columns`, if it is one of them.
+    field: str = ""  # The CoNLL-U field that the labels came from.
+    sources: Sequence[str] = ()
+
+    @classmethod
+    def of(cls, sentences: Iterable[Sequence[Sequence[str]]]) -> "Corpus":
+        """From sentences of rows, each row a form, any other columns, and a label."""
+        listed = [sentence for sentence in sentences if sentence]
+        *columns, labels = list(map(list, zip(*(row for rows in listed for row in rows), strict=True))) or [[], []]
+        return cls(columns, labels, np.cumsum([0, *map(len, listed)]))
+
+    @property
+    def forms(self) -> list[str]:
+        return self.columns[0]
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def sentences(self) -> Iterator[list[tuple[str, str]]]:
+        for start, end in pairwise(self.bounds.tolist()):
+            yield list(zip(self.forms[start:end], self.labels[start:end], strict=True))
+
+    def select(self, sentences: Index) -> "Corpus":
+        sizes = np.diff(self.bounds)[sentences]
+        rows = ranges(self.bounds[sentences], sizes).tolist()
+        *columns, labels = ([values[row] for row in rows] for values in (*self.columns, self.labels))
+        return Corpus(columns, labels, np.append(0, sizes.cumsum()), self.label_column, self.field, self.sources)
+
+    def tokens(self) -> Tokens:
+        columns = [Pieces.of([value.encode() for value in values]) for values in self.columns]
+        return _CorpusTokens(bytes(columns[0].data), columns[0].starts, columns[0].ends, self.bounds, columns)
+
+
+@dataclass
+class _CorpusTokens(Tokens):
+    columns: list[Pieces]
+
+    @property
+    def width(self) -> int:
+        return len(self.columns)
+
+    def column(self, index: int) -> Pieces:
+        return self.columns[index]
+
+
+def label_cell(table: Table, column: str | None) -> int:
+    """The place in a row of the column that a user names, or numbers from 1."""
+    layout = table.block.layout
+    names = CONLLU_FIELDS if table.conllu else layout.header
+    if column is None:
+        cell = CONLLU_FIELDS.index("upos") if table.conllu else layout.width - 1
+    elif column.isdecimal():
+        cell = int(column) - 1
+    elif column.lower() in names:
+        cell = names.index(column.lower())
+    else:
+        known = f"one of {', '.join(names)}, or " if names else ""
+        raise OptionError(f"{table.block.source} has no column named {column}; give {known}a number from 2")
+    if not table.conllu < cell < layout.width:
+        raise table.block.error(f"has no tags in column {max(cell + 1, 2)}; put a tab and a tag after each word", 0)
+    return cell
+
+
+def label_column(table: Table, column: str | None) -> Pieces:
+    labels = table.cells(label_cell(table, column))
+    if not labels.lengths.all():
+        raise table.block.error("the word has no tag; give it one", table.line_numbers[table.rows[labels.lengths.argmin()]])
+    return labels
+
+
+def base_names(paths: Sequence[str]) -> list[str]:
+    """File names to record in a model, which should not tell where they lay."""
+    return [os.path.basename(source_name(path)).encode(errors="replace").decode() for path in paths]
+
+
+def read_tables(paths: Sequence[str], reader: Reader | None = None) -> Iterator[Table]:
+    for path in paths:
+        for block in (reader or Reader(TABLES)).blocks(path):
+            block.check_decoded()
+            if block.layout.format not in TABLES:
+                raise OptionError(f"{block.layout.format} holds no tags; give --from one of {', '.join(TABLES)}")
+            if len(table := read_table(block)):
+                yield table
+
+
+def read_corpus(paths: Sequence[str], column: str | None = None, reader: Reader | None = None) -> Corpus:
+    corpus = Corpus([], [], np.zeros(1, np.intp), sources=base_names(paths))
+    for table in read_tables(paths, reader):
+        cell, labels = label_cell(table, column), label_column(table, column)
+        if not corpus.columns:
+            corpus.columns = [[] for _ in range(table.width)]
+            corpus.label_column, corpus.field = cell - table.conllu, CONLLU_FIELDS[cell] if table.conllu else ""
+        del corpus.columns[table.width :]
+        for index, values in enumerate(corpus.columns):
+            values += table.column(index).strings()
+        corpus.bounds = np.append(corpus.bounds, table.bounds[1:] + len(corpus))
+        corpus.labels += labels.strings()
+    if not set(corpus.labels) - {"_"}:
+        raise InputError("holds no tagged words; see --column", ", ".join(map(source_name, paths)))
+    return corpus

@@ -1,0 +1,79 @@
+"""Trains a linear-chain CRF with python-crfsuite and copies its weights into arrays."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pycrfsuite
+
+from urdutools.errors import InputError, OptionError
+from urdutools.models.file import Model
+from urdutools.training.examples import Examples, Features, linear_model
+from urdutools.training.settings import Settings
+
+_PENALTIES = {"lbfgs": {"c1": 0.05, "c2": 0.3}, "l2sgd": {"c2": 0.3}}
+_ITERATIONS = {"lbfgs": 100, "l2sgd": 30}
+
+
+class _Trainer(pycrfsuite.Trainer):  # type: ignore[misc]
+    def message(self, message: str) -> None:
+        if message.startswith("***** "):
+            self.done += 1
+            self.progress(self.done, self.get("max_iterations"))
+
+
+def parameters(settings: Settings) -> dict[str, Any]:
+    penalties = dict(_PENALTIES.get(settings.algorithm, {}))
+    for name, value in (("c1", settings.c1), ("c2", settings.c2)):
+        if value is not None and name not in penalties:
+            raise OptionError(f"--{name} does not apply to the algorithm {settings.algorithm}")
+        if value is not None:
+            penalties[name] = value
+    return {**penalties, "max_iterations": settings.iterations or _ITERATIONS.get(settings.algorithm, 15)}
+
+
+@contextmanager
+def crfsuite_tagger(examples: Examples, features: Features) -> Iterator[pycrfsuite.Tagger]:
+    """A trained tagger whose attributes and labels are numbers, which crfsuite cannot garble."""
+    settings = examples.settings
+    trainer = _Trainer(settings.algorithm, {**parameters(settings), "feature.possible_transitions": True})
+    trainer.done, trainer.progress = 0, settings.progress
+    names = np.array([str(number) for number in range(max(len(features.keys), len(examples.labels)))], object)
+    spans = list(pairwise(examples.corpus.bounds.tolist()))
+    if settings.algorithm != "lbfgs":  # The online algorithms depend on the order; crfsuite takes no seed.
+        spans = [spans[index] for index in np.random.default_rng(settings.seed).permutation(len(spans))]
+    for start, end in spans:
+        trainer.append(names[features.ids[start:end]].tolist(), names[examples.gold[start:end]].tolist())
+    with tempfile.TemporaryDirectory() as folder:
+        path = os.path.join(folder, "model")
+        trainer.train(path)
+        # crfsuite says nothing when it cannot write, and crashes on reading what it left.
+        with open(path, "rb") as stream:
+            written = stream.read()
+        if int.from_bytes(written[4:8], "little") != len(written) or not written:
+            raise InputError("crfsuite could not write its model; free some space or set TMPDIR", folder)
+        tagger = pycrfsuite.Tagger()
+        with tagger.open(path):
+            yield tagger
+
+
+def compile_weights(tagger: pycrfsuite.Tagger, examples: Examples, features: Features) -> Model:
+    size = len(examples.labels)
+    weights, transitions = np.zeros((len(features.keys), size), np.float32), np.zeros((size, size))
+    info = tagger.info()
+    for matrix, found in ((weights, info.state_features), (transitions, info.transitions)):
+        for (row, label), weight in found.items():
+            matrix[int(row), int(label)] = weight
+    model = linear_model(features, weights, transitions)
+    model.header["settings"] = {"algorithm": examples.settings.algorithm, **parameters(examples.settings)}
+    return model
+
+
+def fit(examples: Examples) -> Model:
+    features = examples.features()
+    with crfsuite_tagger(examples, features) as tagger:
+        return compile_weights(tagger, examples, features)
