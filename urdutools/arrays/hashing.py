@@ -15,8 +15,8 @@ _HALF = np.uint64(32)
 
 
 def mix(state: Codes, values: Array) -> Codes:
-    """A hash of each (state, value) pair, with well-spread high bits."""
-    mixed = (state ^ values.astype(np.uint64, copy=False)) * _MIX
+    """A hash of each pair of a hash and a value, with well-spread high bits."""
+    mixed = state + values.astype(np.uint64, copy=False)
     mixed ^= mixed >> _HALF
     mixed *= _MIX
     return mixed
@@ -26,10 +26,18 @@ def code_points(text: str) -> Array:
     return np.frombuffer(text.encode("utf-32-le"), "<u4")
 
 
+def character_table(characters: str) -> Array:
+    """Whether each code point is one of these. Its last entry, for all higher ones, is False."""
+    table = np.zeros(ord(max(characters)) + 2, bool)
+    table[code_points(characters)] = True
+    return table
+
+
 class Substrings:
     """Polynomial hashes of any ranges of one text, in constant time each."""
 
     def __init__(self, characters: Array) -> None:
+        self.characters = characters
         powers = np.empty((2, len(characters) + 1), np.uint64)
         powers[0], powers[1], powers[:, 0] = _BASE, pow(_BASE, -1, 1 << 64), 1
         forward, self._inverse = np.cumprod(powers, axis=1, out=powers)
@@ -75,4 +83,4 @@ class KeyIndex:
             rows[behind] = further = rows.take(behind) + 1
             found[behind] = met = self._keys.take(further)
             behind = behind[met < wanted.take(behind)]
-        return np.where(found == wanted, rows, self.size).reshape(keys.shape)
+        return np.maximum(rows, (found != wanted) * self.size, out=rows).reshape(keys.shape)

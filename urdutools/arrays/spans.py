@@ -8,6 +8,7 @@ import numpy as np
 from urdutools.arrays.types import Array, Index, Mask
 
 _LONG = 255
+_SIZES = np.arange(_LONG + 1, dtype=np.uint8)
 _GROUP = 12  # Fewer pieces of one length than this are quicker to copy one by one.
 
 
@@ -144,19 +145,17 @@ def _merged(columns: Sequence[Column]) -> list[Pieces]:
 
 def _copy(pieces: Pieces, output: Array, offsets: Index) -> None:
     """Copies all pieces of one length in one step, as items of that size."""
-    rows = pieces.lengths.nonzero()[0]
-    if len(rows) >= 8 * _GROUP:
-        sizes = np.minimum(pieces.lengths.take(rows), _LONG).astype(np.uint8)
-        rows = rows.take(sizes.argsort(kind="stable"))
-        counts = np.bincount(sizes, minlength=_LONG + 1)
-        grouped = counts >= _GROUP
-        grouped[_LONG] = False
-        ends = counts.cumsum()
-        sources, targets = pieces.starts.take(rows), offsets.take(rows)
-        for size in grouped.nonzero()[0].tolist():
-            group, item = slice(ends[size] - counts[size], ends[size]), f"V{size}"
-            windows(output, item)[targets[group]] = windows(pieces.data, item)[sources[group]]
-        rows = rows[(~grouped).repeat(counts)]
+    sizes = np.minimum(pieces.lengths, _LONG).astype(np.uint8)
+    rows = sizes.argsort(kind="stable")
+    edges = sizes.searchsorted(_SIZES, sorter=rows)
+    singly = [rows[edges[-1] :]]
+    for size in (edges[1:] > edges[:-1]).nonzero()[0].tolist():
+        group, item = rows[edges[size] : edges[size + 1]], f"V{size}"
+        if size and len(group) >= _GROUP:
+            windows(output, item)[offsets.take(group)] = windows(pieces.data, item)[pieces.starts.take(group)]
+        elif size:
+            singly.append(group)
+    rows = np.concatenate(singly)
     source, target = memoryview(pieces.data), output.data  # type: ignore[arg-type]
     rest = (column.take(rows).tolist() for column in (pieces.starts, offsets, pieces.lengths))
     for start, offset, length in zip(*rest, strict=True):

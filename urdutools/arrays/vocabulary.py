@@ -1,7 +1,9 @@
 """Numbers the distinct strings of a stream, so that work is done once per type."""
 
+import math
+from collections import defaultdict
 from collections.abc import Callable
-from itertools import count, filterfalse
+from itertools import count, islice
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -9,7 +11,7 @@ from numpy.typing import DTypeLike
 from urdutools.arrays.spans import Coded, Pieces, windows
 from urdutools.arrays.types import Array, Index
 
-_SLOT_BITS = 19
+_SLOT_BITS = 20
 _HEAD = 16
 _ODD = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F], np.uint64)
 # Row n fills a head's bytes from n on with 0xFF, which UTF-8 never holds; the last row blanks longer strings.
@@ -35,7 +37,8 @@ class Growing:
         old, new = len(self), len(self) + rows
         if new > len(self._buffer):
             # Pages that are never written cost nothing, so ample room saves copies for free.
-            self._buffer = np.empty((8 * new, *self._buffer.shape[1:]), self._buffer.dtype)
+            ample = min(1 << 18, (1 << 23) // math.prod(self._buffer.shape[1:])) if new > 1000 else 0
+            self._buffer = np.empty((max(2 * new, ample), *self._buffer.shape[1:]), self._buffer.dtype)
             self._buffer[:old] = self.array
         self.array = self._buffer[:new]
         return self.array[old:]
@@ -53,7 +56,7 @@ class Vocabulary:
 
     def __init__(self, on_new: Callable[[list[str]], None]) -> None:
         self._on_new = on_new
-        self._ids = {b"": 0}
+        self._ids = defaultdict(count(1).__next__, {b"": 0})
         self._bytes = 0
         self._slots = np.zeros(1 << _SLOT_BITS, np.int32)
         self._heads = Growing(np.uint64, 2)
@@ -79,20 +82,34 @@ class Vocabulary:
         ids = self._slots.take(slots).astype(np.intp)
         missed = (self._heads.array.take(ids, axis=0) != heads).view(np.uint16).ravel().nonzero()[0]
         if len(missed):
-            lengths = strings.lengths.take(missed)
-            claims = missed[(ids.take(missed) == 0) & (lengths <= _HEAD) & (lengths > 0)]
-            ids[missed] = self._lookup_listed(strings.take(missed).list())
-            self._slots[slots[claims]] = ids[claims]
-            self._heads.array[ids[claims]] = heads[claims]
+            ids[missed] = self._lookup_missed(strings.take(missed), heads.take(missed, axis=0), slots.take(missed))
         return ids
 
+    def _lookup_missed(self, strings: Pieces, heads: Array, slots: Index) -> Index:
+        """Asks the dict once for each string, however often it comes, and lets it claim a free slot."""
+        short, rows = (strings.lengths <= _HEAD) & (strings.lengths > 0), np.arange(len(slots))
+        holders = self._slots.take(slots)
+        self._slots[slots] = rows
+        twins = self._slots.take(slots)
+        self._slots[slots] = holders
+        twins = np.where(short & (heads.take(twins, axis=0) == heads).all(axis=1), twins, rows)
+        asked = (twins == rows).nonzero()[0]
+        ids = np.empty(len(rows), np.intp)
+        ids[asked] = self._lookup_listed(strings.take(asked).list())
+        claims = asked[(short & (holders == 0)).take(asked)]
+        self._slots[slots[claims]] = ids[claims]
+        self._heads.array[ids[claims]] = heads[claims]
+        return ids.take(twins)
+
     def _lookup_listed(self, strings: list[bytes]) -> Index:
-        if fresh := list(dict.fromkeys(filterfalse(self._ids.__contains__, strings))):
-            self._on_new([string.decode() for string in fresh])
-            self._ids.update(zip(fresh, count(len(self._ids))))
-            self._bytes += sum(map(len, fresh))
+        known = len(self._ids)
+        ids = np.fromiter(map(self._ids.__getitem__, strings), np.intp, len(strings))
+        if len(self._ids) > known:
+            fresh = list(islice(reversed(self._ids), len(self._ids) - known))[::-1]
             self._heads.grow(len(fresh))
-        return np.fromiter(map(self._ids.__getitem__, strings), np.intp, len(strings))
+            self._bytes += sum(map(len, fresh))
+            self._on_new(list(map(bytes.decode, fresh)))
+        return ids
 
 
 def coded(strings: Pieces) -> Coded:

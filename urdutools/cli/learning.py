@@ -18,7 +18,7 @@ learner_options = options.together(
         "--features",
         metavar="NAME|FILE",
         help=f"A preset ({', '.join(preset_names())}) or a CRF++ template file. Beside %x[row,column], templates "
-        "take %prefixN, %suffixN, %length, %shape, %capital, %tag, %tags, %class64, %class256, %class1024, "
+        "take %prefixN, %suffixN, %length, %shape, %tag, %tags, %class64, %class256, %class1024, "
         "%upos and %cle.",
     ),
     click.option("--classes", metavar="FILE|none", help="Word classes from --task classes (default: the bundled ones)."),

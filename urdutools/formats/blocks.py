@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from urdutools.errors import InputError, OptionError
 
 FORMATS = ("text", "conllu", "columns", "jsonl", "slash")
@@ -54,6 +56,10 @@ class Block:
     def __post_init__(self) -> None:
         if re.search(r"[\s/]", self.id_prefix) or not self.id_prefix.isprintable():
             raise OptionError("a sentence id cannot hold a space or a slash; change the id prefix")
+
+    @property
+    def lines(self) -> int:
+        return int(np.count_nonzero(np.frombuffer(self.data, np.uint8) == ord("\n")))
 
     def error(self, cause: str, line_index: int) -> InputError:
         return InputError(cause, self.source, self.line + int(line_index))

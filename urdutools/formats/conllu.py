@@ -40,7 +40,7 @@ def write_sentences(tokens: Tokens, annotations: Sequence[Annotation], comments:
     firsts, lasts = tokens.bounds[:-1], tokens.bounds[1:] - 1
     spacing, odd = _spacing(tokens)
     texts = tokens.texts.list()
-    for sentence in np.unique(lasts.searchsorted(odd)).tolist():
+    for sentence in set(lasts.searchsorted(odd).tolist()):
         texts[sentence] = one_line(texts[sentence].decode()).encode()
     heads = Pieces.of([b"%b# text = %b\n" % pair for pair in zip(comments, texts, strict=True)])
     positions = tokens.positions

@@ -62,7 +62,7 @@ class Reader:
                 if layout and (cut or idle):
                     block = Block(pending[:cut], layout, source, line, dirty, idle)
                     yield block
-                    pending, line = pending[cut:], line + block.data.count(b"\n")
+                    pending, line = pending[cut:], line + block.lines
                     dirty = dirty and b"\xed" in pending
                 if len(pending) > MAX_RECORD_BYTES:
                     unit = "a sentence or paragraph without a blank line" if layout and layout.multiline else "a line"

@@ -40,9 +40,9 @@ class Table(Tokens):
 
     def cells(self, index: int, rows: Index | None = None) -> Pieces:
         """The cells at one place of each token's line, or of the lines `rows`."""
-        before = self.line_stops.take(self.rows if rows is None else rows) + index
-        starts = self.stops.take(before) + 1
-        return Pieces(self.data, starts, self.stops.take(before + 1) - starts)
+        before = self.line_stops.take(self.rows if rows is None else rows)
+        starts = self.stops[index:].take(before) + 1
+        return Pieces(self.data, starts, self.stops[index + 1 :].take(before) - starts)
 
     def lines(self) -> Pieces:
         """Every line, without its line break."""
@@ -61,8 +61,6 @@ class Table(Tokens):
 def read_table(block: Block) -> Table:
     if block.layout.format == "slash":
         return _parse(*_slash_rows(block))
-    if _BOM in block.data[:3] or b"\n" + _BOM in block.data:  # Files joined by cat keep their marks.
-        block = replace(block, data=block.data.removeprefix(_BOM).replace(b"\n" + _BOM, b"\n"))
     return _parse(block, None)
 
 
@@ -72,19 +70,23 @@ def _parse(block: Block, line_numbers: Index | None) -> Table:
     raw = np.frombuffer(data, np.uint8)
     ends = (raw - np.uint8(_TAB) < 2).nonzero()[0]
     stops = np.concatenate(([-1], ends))
-    line_stops = np.concatenate(([0], (raw.take(ends) == _NEWLINE).nonzero()[0] + 1))
+    # Index -1 reads the data's last line break, which stands in for one before its start.
+    line_stops = (raw.take(stops, mode="wrap") == _NEWLINE).nonzero()[0] if data else np.zeros(1, np.intp)
     edges = stops.take(line_stops)
     starts, widths = edges[:-1] + 1, line_stops[1:] - line_stops[:-1]
     numbers = np.arange(len(starts)) if line_numbers is None else line_numbers
     first_bytes = raw.take(starts)
     blank = first_bytes == _NEWLINE
+    # Files joined by cat keep their byte order marks.
+    if any(data.startswith(_BOM, start) for start in starts[first_bytes == _BOM[0]].tolist()):
+        return _parse(replace(block, data=re.sub(rb"(?m)^(?:%b)+" % _BOM, b"", data)), numbers)
     is_row = ~blank & (first_bytes != ord("#")) if conllu else ~blank
 
     # A cell is untidy if it is empty or has a space at either end.
-    last_bytes = raw.take(ends - 1)
-    untidy_cells = ((last_bytes <= _SPACE) | (raw.take(stops[:-1] + 1) == _SPACE)).nonzero()[0]
+    untidy_cells = (raw.take(ends - 1) <= _SPACE) | (raw.take(stops[:-1] + 1) == _SPACE)
+    untidy_cells[line_stops[:-1][blank]] = False
     untidy = widths != layout.width
-    untidy[line_stops.searchsorted(untidy_cells, "right") - 1] = True
+    untidy[line_stops.searchsorted(untidy_cells.nonzero()[0], "right") - 1] = True
     suspects = (untidy & is_row).nonzero()[0]
     lines = Pieces(data, starts, edges[1:] - starts)
     if len(suspects):
@@ -106,7 +108,7 @@ def _parse(block: Block, line_numbers: Index | None) -> Table:
     if conllu:
         table.rows = rows = rows[_are_words(table)]
     forms = table.cells(int(conllu))
-    table.starts, table.ends = forms.starts, forms.ends
+    table.forms, table.starts, table.ends = forms, forms.starts, forms.ends
     bounds = np.concatenate(([0], rows.searchsorted(blank.nonzero()[0])))
     table.bounds = bounds[np.concatenate(([True], bounds[1:] > bounds[:-1]))]
     return table

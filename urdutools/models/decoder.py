@@ -5,6 +5,7 @@ from importlib import import_module
 
 import numpy as np
 
+from urdutools.arrays.hashing import KeyIndex
 from urdutools.arrays.types import Array, Index, Scores
 from urdutools.arrays.vocabulary import Growing
 from urdutools.models.file import Model
@@ -23,9 +24,11 @@ class Decoder:
         header = model.header
         self.labels: list[str] = list(header["labels"])
         self.fold: str = header["fold"]
-        self._new_scorer: Callable[[], Scorer] = import_module(f"urdutools.models.{SCORERS[header['learner']]}").prepare(model)
+        self.new_scorer: Callable[[], Scorer] = import_module(f"urdutools.models.{SCORERS[header['learner']]}").prepare(model)
         self._limits = Limits([header["lexicon"], lexicon or {}], self.labels, self.fold)
         width, margin = (len(self.labels), -IMPOSSIBLE / 2) if exact else header["pruning"]
+        self._pruning = {} if exact else {k: v for k, v in model.arrays.items() if k.startswith("pruning.")}
+        self._frequent = KeyIndex(self._pruning.get("pruning.keys", np.zeros(0, np.uint64)))
         self._width, self._margin = min(int(width), len(self.labels)), float(margin)
         self.clear()
         shape = self._scorer.transitions.shape
@@ -36,9 +39,9 @@ class Decoder:
 
     def clear(self) -> None:
         """Forgets all word types."""
-        self._scorer = self._new_scorer()
+        self._scorer = self.new_scorer()
         self._candidates = Growing(np.min_scalar_type(len(self.labels)), self._width)
-        self._ambiguous, self._kinds = Growing(bool), Growing(np.intp)
+        self._kinds = Growing(np.intp)
 
     def extend(self, column: int, words: Words) -> None:
         """Takes in a column's next word types. The first of all is the padding."""
@@ -46,19 +49,22 @@ class Decoder:
         if scores is None:
             return
         kinds = self._limits.kinds(words)
-        scores = scores + self._limits.penalties.take(kinds, axis=0)
+        scores = scores + self._pruning.get("pruning.bias", 0)
+        limited = kinds.nonzero()[0]
+        scores[limited] += self._limits.penalties.take(kinds.take(limited), axis=0)
         candidates = prune(scores, self._width, self._margin)
+        rows = self._frequent.find(words.hashes)
+        if (listed := (rows < self._frequent.size) & (kinds == 0)).any():
+            candidates[listed] = self._pruning["pruning.labels"][rows[listed]]
         if not len(self._candidates):
             candidates[0] = len(self.labels)
         self._candidates.extend(candidates)
-        self._ambiguous.extend(candidates[:, min(1, self._width - 1)] != candidates[:, 0])
         self._kinds.extend(kinds)
 
     def decode(self, ids: Ids) -> Index:
         """The best label of each position."""
-        ambiguous = self._ambiguous.array.take(ids[0])
-        emissions = self._scorer.emissions(ids)
-        return viterbi(ids[0], self._candidates.array, ambiguous, emissions, self._scorer.transitions)
+        candidates = self._candidates.array.take(ids[0], axis=0)
+        return viterbi(candidates, self._scorer.emissions(ids), self._scorer.transitions)
 
     def probabilities(self, ids: Ids) -> Iterator[tuple[Index, Array]]:
         """Batches of positions, and each label's probability at them."""

@@ -25,10 +25,12 @@ class FeatureSums:
         self._joint = Hasher([template for template in templates if template.place is None])
         # For each (column, offset), each type's summed row when it stands there.
         places = sorted({(0, 0), *(template.place for template in templates if template.place)})
-        self._rows = {place: Growing(np.float32, weights.shape[1]) for place in places}
         self._members = {
             place: [row for row, t in enumerate(self._own[place[0]].templates) if t.place == place] for place in places
         }
+        # Where there is nothing to sum, the number of the one row of weights will do.
+        self._single = {place: Growing(np.intp) for place in places if len(self._members[place]) == 1 and any(place)}
+        self._rows = {place: Growing(np.float32, weights.shape[1]) for place in places if place not in self._single}
         joint = {(cell.column, cell.attribute) for template in self._joint.templates for cell in template.cells}
         self._values = {key: Growing(np.uint64) for key in joint}
 
@@ -39,21 +41,28 @@ class FeatureSums:
             if of_column == column:
                 stored.extend(values[attribute])
         found = self._features.find(self._own[column](lambda cell: values[cell.attribute], len(words)))
+        for place, numbers in self._single.items():
+            if place[0] == column:
+                numbers.extend(found[self._members[place][0]])
         own = None
         for place, rows in self._rows.items():
             if place[0] == column:
                 new = rows.grow(len(words))
-                np.add.reduce(self._weights.take(found[self._members[place]], axis=0), axis=0, out=new)
+                total = np.zeros(new.shape, np.float32)
+                for member in self._members[place]:
+                    total += self._weights.take(found[member], axis=0, mode="clip")
+                new[:] = total
                 own = new if place == (0, 0) else own
         return own
 
     def terms(self, ids: Ids, positions: Index) -> Iterator[tuple[Scores, Index]]:
         """Pairs (matrix, a row for each position), whose rows add up to the positions' sums."""
         types: dict[tuple[int, int], Index] = {}
+        earliest = positions - self.reach
 
         def types_at(column: int, offset: int) -> Index:
             if (column, offset) not in types:
-                types[column, offset] = ids[column].take(positions + offset)
+                types[column, offset] = ids[column][self.reach + offset :].take(earliest)
             return types[column, offset]
 
         def values(cell: Cell) -> Array:
@@ -61,5 +70,7 @@ class FeatureSums:
 
         for place, rows in self._rows.items():
             yield rows.array, types_at(*place)
+        for place, numbers in self._single.items():
+            yield self._weights, numbers.array.take(types_at(*place))
         for found in self._features.find(self._joint(values, len(positions))):
             yield self._weights, found

@@ -14,7 +14,7 @@ DEPTH = 5
 def trie_nodes(words: Words) -> Codes:
     """Each word's path through a suffix trie with a root for each shape: (DEPTH + 1, words), 0 past its end."""
     sizes = np.arange(DEPTH + 1)[:, None]
-    roots = mix(words.attribute("shape"), words.attribute("capital"))
+    roots = words.attribute("shape")
     return np.where(sizes <= words.lengths, mix(roots, words.affixes("suffix", sizes)), 0)
 
 

@@ -9,7 +9,8 @@ from urdutools.arrays.hashing import KeyIndex
 from urdutools.arrays.types import Index
 from urdutools.errors import InputError
 from urdutools.formats.reader import read_lines
-from urdutools.models.words import SHAPE_NAMES, Words
+from urdutools.models.words import Words
+from urdutools.script.shapes import SHAPE_NAMES
 
 # A word, or a shape such as `<url>`, and the tags that it may have.
 Lexicon: TypeAlias = Mapping[str, Sequence[str]]

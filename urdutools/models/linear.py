@@ -21,10 +21,17 @@ class LinearScorer:
 
     def emissions(self, ids: Ids) -> Emissions:
         def score(positions: Index, candidates: Index) -> Scores:
-            scores = np.zeros(candidates.shape, np.float32)
-            cells = np.empty(candidates.shape, np.intp)
+            # Most tokens have two candidates, and the rest of their column repeats the first.
+            wide = (candidates[2:3] != candidates[0]).nonzero()[1]
+            pairs, others = candidates[:2], candidates[2:].take(wide, axis=1)
+            sums = np.zeros(pairs.shape, np.float32), np.zeros(others.shape, np.float32)
             for matrix, rows in self._sums.terms(ids, positions):
-                scores += matrix.take(np.add(rows * matrix.shape[1], candidates, out=cells), mode="clip")
+                starts = rows * matrix.shape[1]
+                for total, cells in zip(sums, (pairs + starts, others + starts.take(wide)), strict=True):
+                    total += matrix.take(cells, mode="clip")
+            scores = np.empty(candidates.shape, np.float32)
+            scores[:2], scores[2:] = sums[0], sums[0][0]
+            scores[2:, wide] = sums[1]
             return scores
 
         return score

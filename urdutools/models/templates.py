@@ -70,6 +70,8 @@ class Hasher:
         hashes = self._seeds.repeat(size).reshape(len(self._seeds), size)
         for depth, rows in enumerate(self._rounds):
             read = np.array([values(self.templates[row].cells[depth]) for row in rows], np.uint64)
-            chosen = rows if len(rows) < len(hashes) else slice(None)
-            hashes[chosen] = mix(hashes[chosen], read)
+            if len(rows) == len(hashes):
+                hashes = mix(hashes, read)
+            else:
+                hashes[rows] = mix(hashes[rows], read)
         return hashes

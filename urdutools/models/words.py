@@ -6,20 +6,18 @@ from functools import cached_property
 
 import numpy as np
 
-from urdutools.arrays.hashing import KeyIndex, code_points, hash_strings, laid_out
+from urdutools.arrays.hashing import KeyIndex, character_table, hash_strings, laid_out
 from urdutools.arrays.types import Array, Codes, Index
 from urdutools.script.keys import fold
 from urdutools.script.letters import URDU_LETTERS
-from urdutools.script.shapes import SHAPES, shape_of
+from urdutools.script.shapes import SHAPE_NAMES, shape_of
 
-SHAPE_NAMES = (*SHAPES, "other")
 # Attributes of the spelling. Any other name is a column of the model's word table.
-SPELLING_ATTRIBUTES = re.compile(r"x|length|shape|capital|(prefix|suffix)([1-9])")
+SPELLING_ATTRIBUTES = re.compile(r"x|length|shape|(prefix|suffix)([1-9])")
 
 _SHAPE_CODES = hash_strings(SHAPE_NAMES)
 _LONGEST = 200  # Models see no more of a token than its ends, of this many characters together.
-_IS_LETTER = np.zeros(0x700, bool)
-_IS_LETTER[code_points(URDU_LETTERS)] = True
+_IS_LETTER = character_table(URDU_LETTERS)
 
 
 class Words:
@@ -39,11 +37,12 @@ class Words:
     @cached_property
     def shapes(self) -> Index:
         """Indices into SHAPE_NAMES."""
+        # Only a word with anything but Urdu letters in its key needs the patterns.
+        mixed = np.zeros(len(self), bool)
+        others = (~_IS_LETTER.take(self._hash.characters, mode="clip")).nonzero()[0]
+        mixed[self._ends.searchsorted(others, "right")] = True
         shapes = np.full(len(self), SHAPE_NAMES.index("word"))
-        # Only a form with something other than a letter in its key, or at its start, needs the patterns.
-        others = (~_IS_LETTER.take(code_points("".join(self.keys)), mode="clip")).nonzero()[0]
-        mixed = np.unique(self._ends.searchsorted(others, "right")).tolist() if len(others) else []
-        shapes[mixed] = [SHAPE_NAMES.index(shape_of(self.forms[index])) for index in mixed]
+        shapes[mixed] = [SHAPE_NAMES.index(shape_of(self.forms[index])) for index in mixed.nonzero()[0].tolist()]
         return shapes
 
     def affixes(self, side: str, sizes: Index | int) -> Codes:
@@ -59,8 +58,6 @@ class Words:
             return self.lengths.astype(np.uint64)
         if name == "shape":
             return _SHAPE_CODES.take(self.shapes)
-        if name == "capital":
-            return np.array([key[:1].isupper() + key.isupper() for key in self.keys], np.uint64)
         return self.affixes(name[:-1], int(name[-1]))
 
 

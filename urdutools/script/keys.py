@@ -4,9 +4,9 @@ Model files store hashes of these keys: a change here is a change to the file fo
 """
 
 import re
-import unicodedata
 from collections.abc import Sequence
 
+from urdutools.arrays.hashing import character_table, code_points
 from urdutools.script import letters
 from urdutools.script.letters import ALEF, ASPIRATE_HEH, BARI_YEH, HEH, KAF, WAW, YEH, YEH_HAMZA
 from urdutools.script.spelling import URDU_PUNCTUATION, Spelling, nfc
@@ -34,7 +34,9 @@ _INNER_BARI_YEH = re.compile(f"{BARI_YEH}(?=[{letters.URDU_LETTERS}])")
 # Aspiration follows a consonant, so at the start or after a vowel this letter is a plain heh.
 _FALSE_ASPIRATE = re.compile(f"{ASPIRATE_HEH}(?<![^\n{ALEF}{WAW}{YEH}]{ASPIRATE_HEH})")
 _URDU_ONLY = re.compile(f"[{letters.URDU_ONLY}]")
-_normalize = Spelling()
+_IS_DIACRITIC = character_table(letters.DIACRITICS)
+_IS_SETTLED = character_table("\n" + "".join(letter for letter in letters.URDU_LETTERS if letter not in _SAME))
+_normalize = Spelling().respell
 
 
 def fold(forms: Sequence[str], method: str = "urdu") -> list[str]:
@@ -44,10 +46,22 @@ def fold(forms: Sequence[str], method: str = "urdu") -> list[str]:
     text = "\n".join(forms)
     if method == "none":
         return nfc(text).split("\n")
-    text = _IGNORED.sub("", _normalize(text))
+    characters = code_points(text)
+    characters = characters[~_IS_DIACRITIC.take(characters, mode="clip")]
+    keys = _last_touches(characters.tobytes().decode("utf-32-le")).split("\n")
+    # Most forms are keys by now. Only those with other characters need the full policy.
+    unsettled = (~_IS_SETTLED.take(characters, mode="clip")).nonzero()[0]
+    odd = list(dict.fromkeys((characters == ord("\n")).nonzero()[0].searchsorted(unsettled).tolist()))
+    text = _IGNORED.sub("", _normalize("\n".join([keys[index] for index in odd])))
     text = _VARIANT.sub(lambda match: _SAME[match[0]], text).replace("''", '"')
-    text = _FALSE_ASPIRATE.sub(HEH, _INNER_BARI_YEH.sub(YEH, text))
-    return [key or unicodedata.normalize("NFC", form[:8]) for key, form in zip(text.split("\n"), forms, strict=True)]
+    for index, key in zip(odd, _last_touches(text).split("\n"), strict=False):
+        keys[index] = key
+    # A form of nothing but marks keeps them, as the empty key is that of the sentence boundary.
+    return [key or form for key, form in zip(keys, forms, strict=True)] if "" in keys else keys
+
+
+def _last_touches(text: str) -> str:
+    return _FALSE_ASPIRATE.sub(HEH, _INNER_BARI_YEH.sub(YEH, text))
 
 
 def fitting_fold(forms: Sequence[str]) -> str:

@@ -57,6 +57,7 @@ SHAPES = {
     "symbol": r"(?P<sign>[\pS%‰\u066A\u066D#&*@§--`])(?P=sign)*+",
     "punctuation": rf"[.{FULL_STOP}…]++|[!?{QUESTION_MARK}]++|(?P<mark>['‘’`\-_–—{COMMA},])(?P=mark)*+|\pP",
 }
+SHAPE_NAMES = (*SHAPES, "capitalized", "other")
 # Plain words are most of any text, and trying them first spares them the other patterns.
 _PLAIN = rf"[{URDU_LETTERS}]++(?![\pL\pM\p{{Cf}}_])"
 
@@ -69,10 +70,12 @@ def token_pattern() -> regex.Pattern[str]:
 
 
 def shape_of(form: str) -> str:
-    """The name in SHAPES that fits a form. A form of several tokens has the shape of its first word or number."""
+    """The name in SHAPE_NAMES that fits a form. One of several tokens has the shape of its first word or number."""
+    if form.isdecimal():
+        return "number"
     shape = "other"
     for match in token_pattern().finditer(form):
         shape = match.lastgroup or ("word" if match[0].isalpha() else "other")
         if shape not in ("punctuation", "symbol", "other"):
             break
-    return shape
+    return "capitalized" if shape in ("word", "latin") and form != form.lower() else shape

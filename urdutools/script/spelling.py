@@ -47,10 +47,11 @@ class Spelling:
 
     def __call__(self, text: str) -> str:
         parts = _url().split(text) if "/" in text or "www." in text.lower() else [text]
-        parts[::2] = map(self._respell, parts[::2])
+        parts[::2] = map(self.respell, parts[::2])
         return "".join(parts)
 
-    def _respell(self, text: str) -> str:
+    def respell(self, text: str) -> str:
+        """The policy with no exception for URLs."""
         text = _DROPPED.sub("", text).replace(letters.ALEF + letters.ALLAH, letters.ALLAH)
         text = _PRESENTATION.sub(lambda match: letters.presentation_form(match[0]), text)
         text = _DROPPED.sub("", _ODD_SPACE.sub(" ", text))

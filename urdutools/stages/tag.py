@@ -14,7 +14,7 @@ from urdutools.formats.tokens import Annotation, Tokens
 from urdutools.models.decoder import Decoder
 from urdutools.models.file import Model, load_model, reading
 from urdutools.models.lexicon import Lexicon
-from urdutools.models.scorer import padded, padded_places
+from urdutools.models.scorer import Ids, padded, padded_places
 from urdutools.models.words import Words
 
 _CACHE_CELLS = 8_000_000  # Word types kept, times the labels of all models.
@@ -31,7 +31,7 @@ class BlockTagger:
         confidence: bool = False,
     ) -> None:
         self._confidence = confidence
-        self._decoders: list[Decoder] = []
+        self.decoders: list[Decoder] = []
         self.fields: list[str] = []
         self._names: list[list[bytes]] = []
         self._vocabularies: dict[int, Vocabulary] = {}
@@ -39,44 +39,49 @@ class BlockTagger:
             with reading(model.name):
                 if model.header["task"] != "tag":
                     raise InputError(f"is a model for {model.header['task']}, not for tagging", model.name)
-                self._decoders.append(Decoder(model, exact, lexicon))
+                self.decoders.append(Decoder(model, exact, lexicon))
                 self.fields.append(str(model.header["field"]))
-                self._names.append([label.encode() for label in self._decoders[-1].labels])
+                self._names.append([label.encode() for label in self.decoders[-1].labels])
                 self._clear()
-        labels = [label for decoder in self._decoders for label in decoder.labels]
+        labels = [label for decoder in self.decoders for label in decoder.labels]
         self._most_types = max(_CACHE_CELLS // max(len(labels), 40), 20_000)
         for word, tags in (lexicon or {}).items():
             if unknown := [tag for tag in tags if tag not in labels]:
                 raise OptionError(f"the lexicon gives {word} the tag {unknown[0]}, which no model has; see urdu-models")
 
     def _clear(self) -> None:
-        for decoder in self._decoders:
+        for decoder in self.decoders:
             decoder.clear()
-        columns = sorted({column for decoder in self._decoders for column in decoder.columns})
+        columns = sorted({column for decoder in self.decoders for column in decoder.columns})
         self._vocabularies = {column: Vocabulary(partial(self._add_types, column)) for column in columns}
 
     def _add_types(self, column: int, forms: list[str]) -> None:
         for start in range(0, len(forms), _NEW_TYPES):
             batches: dict[str, Words] = {}
-            for decoder in self._decoders:
+            for decoder in self.decoders:
                 if column in decoder.columns:
                     fold = "none" if column else decoder.fold
                     if fold not in batches:
                         batches[fold] = Words(forms[start : start + _NEW_TYPES], fold)
                     decoder.extend(column, batches[fold])
 
-    def __call__(self, tokens: Tokens) -> list[Annotation]:
+    def layout(self, tokens: Tokens) -> tuple[Ids, Index]:
+        """The type ids of the padded sentences, and each token's place among them."""
         if len(tokens) and max(self._vocabularies) >= tokens.width:
             raise InputError(f"a model's features read column {max(self._vocabularies) + 1}, which this input lacks")
         if any(vocabulary.load > self._most_types for vocabulary in self._vocabularies.values()):
             self._clear()
-        places, size = padded_places(tokens.bounds, max(decoder.padding for decoder in self._decoders))
+        places, size = padded_places(tokens.bounds, max(decoder.padding for decoder in self.decoders))
         ids = {
             column: padded(vocabulary.lookup(tokens.column(column if len(tokens) else 0)), places, size)
             for column, vocabulary in self._vocabularies.items()
         }
+        return ids, places
+
+    def __call__(self, tokens: Tokens) -> list[Annotation]:
+        ids, places = self.layout(tokens)
         annotations = []
-        for decoder, field, names in zip(self._decoders, self.fields, self._names, strict=True):
+        for decoder, field, names in zip(self.decoders, self.fields, self._names, strict=True):
             labels = decoder.decode(ids)
             annotations.append(Annotation(field, Coded(names, labels.take(places)), b"O"))
             if self._confidence:

@@ -15,7 +15,7 @@ from urdutools.models.file import Model
 from urdutools.training.examples import Examples, Features, linear_model
 from urdutools.training.settings import Settings
 
-_PENALTIES = {"lbfgs": {"c1": 0.05, "c2": 0.3}, "l2sgd": {"c2": 0.3}}
+_PENALTIES = {"lbfgs": {"c1": 0.05, "c2": 1.0}, "l2sgd": {"c2": 1.0}}
 _ITERATIONS = {"lbfgs": 100, "l2sgd": 30}
 
 

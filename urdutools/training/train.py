@@ -11,6 +11,7 @@ from urdutools.script.keys import fitting_fold
 from urdutools.stages.tag import BlockTagger
 from urdutools.training.corpus import Corpus
 from urdutools.training.examples import Examples
+from urdutools.training.pruning import add_pruning
 from urdutools.training.settings import Settings
 
 # For each learner, the module whose `fit` trains it.
@@ -26,7 +27,8 @@ def train(corpus: Corpus, settings: Settings) -> Model:
         cause = f"has {len(labels)} different tags, over the limit of {MAX_LABELS}; check --column"
         raise InputError(cause, ", ".join(corpus.sources))
     fold = settings.fold or fitting_fold(corpus.forms)
-    model: Model = import_module(f"urdutools.training.{LEARNERS[settings.learner]}").fit(Examples(corpus, labels, fold, settings))
+    examples = Examples(corpus, labels, fold, settings)
+    model: Model = import_module(f"urdutools.training.{LEARNERS[settings.learner]}").fit(examples)
     model.header |= {
         "task": "tag",
         "learner": settings.learner,
@@ -37,7 +39,8 @@ def train(corpus: Corpus, settings: Settings) -> Model:
         "data": describe(corpus),
         "scores": {},
     }
-    model.header.setdefault("pruning", [4, 8])
+    if "pruning" not in model.header:
+        add_pruning(model, examples)
     if settings.dev:
         model.header["scores"]["dev accuracy"] = round(accuracy(model, settings.dev), 2)
     return model
