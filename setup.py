@@ -38,7 +38,7 @@ setup(
             "pytest",
             "pytest-xdist",
             "ruff",
-            "setuptools",
+            "setuptools>=70.1",
             "types-regex",
             "types-tqdm",
             "udtools",

@@ -70,7 +70,7 @@ class KeyIndex:
         bits = self.size.bit_length() + 1
         self._shift = np.uint64(64 - bits)
         self._keys = np.append(keys, np.uint64(2**64 - 1))
-        gaps = np.diff((keys >> self._shift).view(np.intp), prepend=-1, append=1 << bits)
+        gaps: Index = np.diff((keys >> self._shift).view(np.intp), prepend=-1, append=1 << bits)
         self._first = np.arange(self.size + 1, dtype=np.int32).repeat(gaps)
 
     def find(self, keys: Codes) -> Index:

@@ -15,9 +15,9 @@ _SLOT_BITS = 20
 _HEAD = 16
 _ODD = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F], np.uint64)
 # Row n fills a head's bytes from n on with 0xFF, which UTF-8 never holds; the last row blanks longer strings.
-_FILL = np.frombuffer(
-    b"".join(bytes(n).ljust(_HEAD, b"\xff") for n in (*range(_HEAD + 1), 0)), np.uint64
-).reshape(-1, 2)
+_FILL = np.frombuffer(b"".join(bytes(n).ljust(_HEAD, b"\xff") for n in (*range(_HEAD + 1), 0)), np.uint64).reshape(
+    -1, 2
+)
 _BYTES_PER_TYPE = 64
 _FEW = 64
 

@@ -42,6 +42,9 @@ def command(
     files = [names.read(path, column, reader) for path in (gold, predicted)]
     check_aligned(files[0], files[1], names)
     scores = score(files[0], files[1], training_counts(load_model(model), names.forms) if model else None)
-    parts = {"all": scores, **{name: scores[name] for name in ("known", "unknown") if name in scores}}
+    parts: dict[str, dict[str, float]] = {
+        "all": scores,
+        **{name: scores[name] for name in ("known", "unknown") if name in scores},
+    }
     table = "".join(f"{name}\t{part['tokens']}\t{part['accuracy'] or 0:.2f}\n" for name, part in parts.items())
     options.write_text(json.dumps(scores) + "\n" if as_json else "words\ttokens\taccuracy\n" + table, output)

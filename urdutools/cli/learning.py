@@ -21,8 +21,12 @@ learner_options = options.together(
         "take %prefixN, %suffixN, %length, %shape, %tag, %tags, %class64, %class256, %class1024, "
         "%upos and %cle.",
     ),
-    click.option("--classes", metavar="FILE|none", help="Word classes from --task classes (default: the bundled ones)."),
-    click.option("--lexicon", type=options.PATH, metavar="FILE", help="Tags that the model always gives a word or <shape>."),
+    click.option(
+        "--classes", metavar="FILE|none", help="Word classes from --task classes (default: the bundled ones)."
+    ),
+    click.option(
+        "--lexicon", type=options.PATH, metavar="FILE", help="Tags that the model always gives a word or <shape>."
+    ),
     click.option(
         "--fold",
         type=click.Choice(FOLDS),

@@ -27,7 +27,9 @@ from urdutools.script.spelling import Spelling
     help="A bundled model or a model file; repeatable (default: upos and cle).",
 )
 @click.option("--no-normalize", is_flag=True, help="Leave the letters of raw text as they are.")
-@click.option("--lexicon", type=options.PATH, metavar="FILE", help="Lines of a word or <shape>, and the tags it may have.")
+@click.option(
+    "--lexicon", type=options.PATH, metavar="FILE", help="Lines of a word or <shape>, and the tags it may have."
+)
 @click.option("--confidence", is_flag=True, help="Give each tag's probability, in the next column or in MISC.")
 @click.option("--exact", is_flag=True, help="Weigh every tag for every word, not only its likely ones. Slower.")
 @options.paragraphs

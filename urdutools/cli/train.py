@@ -33,7 +33,9 @@ from urdutools.training.train import LEARNERS, train
 @click.option("--learner", type=click.Choice(list(LEARNERS)), default="crf", help="How to learn it (default: crf).")
 @options.column
 @click.option("--dev", type=options.PATH, metavar="FILE", help="Score on FILE and record the result in the model.")
-@click.option("--field", metavar="NAME", help="The CoNLL-U field or MISC key that the model fills (default: by its tags).")
+@click.option(
+    "--field", metavar="NAME", help="The CoNLL-U field or MISC key that the model fills (default: by its tags)."
+)
 @click.option("--terms", metavar="TEXT", help="The data's credit and terms, to record in the model.")
 @learner_options
 @options.source(("text", *TABLES))

@@ -37,7 +37,9 @@ class Names:
         parts = []
         for table in read_tables([path], reader):
             labels = self._labels.lookup(label_column(table, column))
-            parts.append((self._forms.lookup(table.forms), labels, table.last, table.source_lines(np.arange(len(table)))))
+            parts.append(
+                (self._forms.lookup(table.forms), labels, table.last, table.source_lines(np.arange(len(table))))
+            )
         if not parts:
             raise InputError("holds no tokens", source_name(path))
         return Tagged(source_name(path), *map(np.concatenate, zip(*parts, strict=True)))
@@ -55,5 +57,9 @@ def check_aligned(gold: Tagged, predicted: Tagged, names: Names) -> None:
     elif at == size - 1:
         cause = f"ends here, but {there} is not its last" if len(gold) > size else f"goes on past {there}, its last"
     else:
-        cause = f"ends a sentence here, but {there} does not" if predicted.last[at] else f"goes on where {there} ends a sentence"
+        cause = (
+            f"ends a sentence here, but {there} does not"
+            if predicted.last[at]
+            else f"goes on where {there} ends a sentence"
+        )
     raise InputError(f"{cause}; both files need the same tokens", predicted.source, int(predicted.lines[at]))

@@ -50,7 +50,9 @@ def write_sentences(tokens: Tokens, annotations: Sequence[Annotation], comments:
     for field in CONLLU_FIELDS[2:_MISC]:
         cells += [b"\t", values.get(field, b"_")]
     misc = _misc([*annotations, spacing], None)
-    return join(heads.spread(firsts, len(tokens)), ids, tokens.forms, *cells, b"\t", *misc, where(tokens.last, b"\n\n", b"\n"))
+    return join(
+        heads.spread(firsts, len(tokens)), ids, tokens.forms, *cells, b"\t", *misc, where(tokens.last, b"\n\n", b"\n")
+    )
 
 
 def annotate(table: Table, annotations: Sequence[Annotation]) -> bytes:

@@ -45,7 +45,11 @@ def places_in_text(table: Table, surface: Index, wanted: Index) -> tuple[Index, 
     firsts, lasts = (edge - form_spaces.searchsorted(edge) for edge in (forms.starts, forms.ends))
     text_firsts, text_lasts = solid.searchsorted(joined.starts), solid.searchsorted(joined.ends)
     sentence_firsts = firsts.take(counts.cumsum() - counts, mode="clip") if len(lines) else counts
-    fits = np.add.reduceat(lasts - firsts, counts.cumsum() - counts) == text_lasts - text_firsts if len(lines) else counts > 0
+    fits = (
+        np.add.reduceat(lasts - firsts, counts.cumsum() - counts) == text_lasts - text_firsts
+        if len(lines)
+        else counts > 0
+    )
     chosen = (np.isin(lines, wanted) & fits.repeat(counts) & (lasts > firsts)).nonzero()[0]
     shift = (text_firsts - sentence_firsts).repeat(counts)[chosen]
     offset = (texts.starts - joined.starts).repeat(counts)[chosen]

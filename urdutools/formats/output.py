@@ -21,7 +21,7 @@ def open_output(path: str, compress: bool = True) -> Iterator[IO[bytes]]:
         if compress and method:
             from xopen import xopen
 
-            stream = stack.enter_context(xopen(stream, "wb", threads=0, format=method))  # type: ignore[call-overload]
+            stream = stack.enter_context(xopen(stream, "wb", threads=0, format=method))
         yield stream
 
 

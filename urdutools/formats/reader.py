@@ -66,7 +66,9 @@ class Reader:
                     dirty = dirty and b"\xed" in pending
                 if len(pending) > MAX_RECORD_BYTES:
                     unit = "a sentence or paragraph without a blank line" if layout and layout.multiline else "a line"
-                    raise InputError(f"{unit} is over the limit of {MAX_RECORD_BYTES >> 20} MiB; split it", source, line)
+                    raise InputError(
+                        f"{unit} is over the limit of {MAX_RECORD_BYTES >> 20} MiB; split it", source, line
+                    )
         except _ReadError as error:
             raise InputError(str(error), source, line + pending.count(b"\n")) from None
 
@@ -89,7 +91,7 @@ class Reader:
     def _raw_chunks(self, path: str) -> Iterator[tuple[bytes, bool, bool]]:
         with ExitStack() as stack:
             file = stack.enter_context(io.FileIO(0, closefd=False) if path == "-" else io.FileIO(path))
-            read = file.read
+            read: Callable[[int], bytes] = file.read
             if os.path.splitext(path)[1] in COMPRESSED:
                 from xopen import xopen
 

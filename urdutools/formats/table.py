@@ -157,7 +157,9 @@ def _parted_by_spaces(row: bytes, layout: Layout, first: bool) -> bool:
         return len(cells) == layout.width
     # Otherwise a title, or a form with a space that has lost its tag, would pass for a row.
     tag = cells[-1] if cells else b""
-    return (tag in layout.tags and tag.isascii()) or (tag.isascii() and not first) or (tag.isupper() and not row.isascii())
+    return (
+        (tag in layout.tags and tag.isascii()) or (tag.isascii() and not first) or (tag.isupper() and not row.isascii())
+    )
 
 
 def _slash_rows(block: Block) -> tuple[Block, Index]:

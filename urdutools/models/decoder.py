@@ -24,7 +24,9 @@ class Decoder:
         header = model.header
         self.labels: list[str] = list(header["labels"])
         self.fold: str = header["fold"]
-        self.new_scorer: Callable[[], Scorer] = import_module(f"urdutools.models.{SCORERS[header['learner']]}").prepare(model)
+        self.new_scorer: Callable[[], Scorer] = import_module(f"urdutools.models.{SCORERS[header['learner']]}").prepare(
+            model
+        )
         self._limits = Limits([header["lexicon"], lexicon or {}], self.labels, self.fold)
         width, margin = (len(self.labels), -IMPOSSIBLE / 2) if exact else header["pruning"]
         self._pruning = {} if exact else {k: v for k, v in model.arrays.items() if k.startswith("pruning.")}

@@ -5,7 +5,21 @@ from typing import Any
 
 from urdutools.models.file import Model, reading
 
-_SHOWN = ("summary", "task", "learner", "field", "data", "terms", "outside", "scores", "settings", "fold", "labels", "lexicon", "templates")
+_SHOWN = (
+    "summary",
+    "task",
+    "learner",
+    "field",
+    "data",
+    "terms",
+    "outside",
+    "scores",
+    "settings",
+    "fold",
+    "labels",
+    "lexicon",
+    "templates",
+)
 _TITLES = {"outside": "also uses", "labels": "tagset", "fold": "folding", "lexicon": "fixed tags"}
 
 

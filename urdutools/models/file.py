@@ -44,7 +44,7 @@ class Model:
     def to_bytes(self) -> bytes:
         arrays = {name: self.arrays[name] for name in sorted(self.arrays)}
         listing = {name: [array.dtype.str, array.shape] for name, array in arrays.items()}
-        assert all(dtype in _DTYPES for dtype, _ in listing.values()), listing  # type: ignore[misc]
+        assert all(dtype in _DTYPES for dtype, _ in listing.values()), listing
         header = json.dumps({"model": self.header, "arrays": listing}, ensure_ascii=False, sort_keys=True).encode()
         chunks = [header, *(array.tobytes() for array in arrays.values())]
         body = b"".join(chunk.ljust(_aligned(len(chunk))) for chunk in chunks)
@@ -62,7 +62,9 @@ class Model:
         with reading(name):
             _, version, checksum, header_size = _PREAMBLE.unpack_from(data)
             if version > VERSION:
-                raise InputError(f"has model format {version}, newer than this release's {VERSION}; upgrade urdutools", name)
+                raise InputError(
+                    f"has model format {version}, newer than this release's {VERSION}; upgrade urdutools", name
+                )
             if version < 1 or zlib.crc32(memoryview(data)[_PREAMBLE.size - 8 :]) != checksum:
                 raise ValueError("wrong checksum")
             contents = json.loads(data[_PREAMBLE.size : _PREAMBLE.size + header_size])

@@ -29,11 +29,9 @@ class Lexical:
 
 
 class HmmScorer:
-    columns = (0,)
-    reach = 0
-
     def __init__(self, lexical: Lexical, transitions: Scores) -> None:
         self._lexical, self.transitions = lexical, transitions
+        self.columns, self.reach = [0], 0
         self._scores = Growing(np.float32, len(lexical.priors))
 
     def extend(self, column: int, words: Words) -> Scores:

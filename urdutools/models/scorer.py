@@ -1,6 +1,6 @@
 """What a learner's model must offer to be decoded, and the padded layout that it works on."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import Protocol, TypeAlias
 
 import numpy as np
@@ -17,7 +17,7 @@ Emissions: TypeAlias = Callable[[Index, Index], Scores]
 
 
 class Scorer(Protocol):
-    columns: Sequence[int]  # The input columns that it reads.
+    columns: list[int]  # The input columns that it reads.
     reach: int  # How many tokens away it looks.
     transitions: Scores  # (labels + 1,) * (order + 1): earlier labels first.
 

@@ -66,7 +66,7 @@ _PLAIN = rf"[{URDU_LETTERS}]++(?![\pL\pM\p{{Cf}}_])"
 def token_pattern() -> regex.Pattern[str]:
     """Matches the token that starts at any character but white space. Groups name its shape."""
     shapes = "|".join(f"(?P<{name}>{pattern})" for name, pattern in SHAPES.items())
-    return regex.compile(rf"{_PLAIN}|{_CLINGING}*+(?:{shapes}|\S){_CLINGING}*+|{_CLINGING}++", regex.V1)
+    return regex.compile(rf"{_PLAIN}|{_CLINGING}*+(?:{shapes}|[^\s\x1c-\x1f]){_CLINGING}*+|{_CLINGING}++", regex.V1)
 
 
 def shape_of(form: str) -> str:

@@ -20,7 +20,9 @@ class Normalizer:
     def _respell(self, chunks: list[str]) -> tuple[Array, Index]:
         """Each chunk's new bytes and a line break, or nothing for a chunk that stays."""
         results = self.spelling("\n".join(chunks)).split("\n")
-        changes = Pieces.of([b"" if new == old else f"{new}\n".encode() for old, new in zip(chunks, results, strict=True)])
+        changes = Pieces.of(
+            [b"" if new == old else f"{new}\n".encode() for old, new in zip(chunks, results, strict=True)]
+        )
         return np.frombuffer(changes.data, np.uint8), changes.lengths
 
     def _changes(self, strings: Pieces) -> tuple[Index, Pieces]:
@@ -47,4 +49,6 @@ class Normalizer:
     def _form_changes(self, forms: Pieces) -> tuple[Index, list[bytes]]:
         changed, new = self._changes(forms)
         # A form of nothing but invisible characters stays, as its row must keep a form.
-        return changed, [form.strip() or old for form, old in zip(weave(new).list(), forms.take(changed).list(), strict=True)]
+        return changed, [
+            form.strip() or old for form, old in zip(weave(new).list(), forms.take(changed).list(), strict=True)
+        ]

@@ -12,7 +12,9 @@ from urdutools.script.words import AMBIGUOUS_LETTER_NAMES, CLAUSE_ENDS, CONTINUE
 from urdutools.stages.chunks import Sieve
 
 # What a token can mean for a sentence boundary, as bits.
-DOT, QUESTION, BANG, PAUSE, QUOTE, TRAILER, INNER, NUMBER, INITIAL, LETTER, VERB, CONTINUER = (1 << n for n in range(12))
+DOT, QUESTION, BANG, PAUSE, QUOTE, TRAILER, INNER, NUMBER, INITIAL, LETTER, VERB, CONTINUER = (
+    1 << n for n in range(12)
+)
 STOP = DOT | QUESTION | BANG
 _REACH = 3  # How far from a stop the rules look.
 
@@ -44,7 +46,9 @@ def _kind(key: str) -> int:
 
 
 def _classify(forms: list[str]) -> tuple[Array, Index]:
-    return np.array([_kind(key) for key in fold([form[:32] for form in forms])], np.uint16), np.ones(len(forms), np.intp)
+    return np.array([_kind(key) for key in fold([form[:32] for form in forms])], np.uint16), np.ones(
+        len(forms), np.intp
+    )
 
 
 class SentenceSplitter:

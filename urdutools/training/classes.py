@@ -75,7 +75,9 @@ def k_means(vectors: Array, weights: Array, count: int, rng: np.random.Generator
     count = min(count, len(vectors))
     centres = vectors[rng.choice(min(len(vectors), 20 * count), count, replace=False)]
     for _ in range(20):
-        classes = np.concatenate([(vectors[i : i + _ROWS] @ centres.T).argmax(axis=1) for i in range(0, len(vectors), _ROWS)])
+        classes = np.concatenate(
+            [(vectors[i : i + _ROWS] @ centres.T).argmax(axis=1) for i in range(0, len(vectors), _ROWS)]
+        )
         sums = np.stack([np.bincount(classes, column * weights, count) for column in vectors.T], axis=1)
         centres = unit(sums).astype(np.float32)
     return classes

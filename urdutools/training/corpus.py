@@ -89,7 +89,9 @@ def label_cell(table: Table, column: str | None) -> int:
 def label_column(table: Table, column: str | None) -> Pieces:
     labels = table.cells(label_cell(table, column))
     if not labels.lengths.all():
-        raise table.block.error("the word has no tag; give it one", table.line_numbers[table.rows[labels.lengths.argmin()]])
+        raise table.block.error(
+            "the word has no tag; give it one", table.line_numbers[table.rows[labels.lengths.argmin()]]
+        )
     return labels
 
 

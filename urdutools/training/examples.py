@@ -140,7 +140,9 @@ class Examples:
         values: dict[tuple[int, str], Array] = {}
         for column in {cell.column for cell in cells}:
             forms, types = numbered(corpus.columns[column], "")
-            found = table.lookup(Words(forms, "none") if column else self.words, [c.attribute for c in cells if c.column == column])
+            found = table.lookup(
+                Words(forms, "none") if column else self.words, [c.attribute for c in cells if c.column == column]
+            )
             values |= {(column, name): by_type[padded(types, places, size)] for name, by_type in found.items()}
         if any(cell.attribute in TAG_ATTRIBUTES for cell in cells):
             values |= {(0, name): padded(held, places, size) for name, held in self._held_out_tag_attributes().items()}

@@ -38,7 +38,9 @@ def fit(examples: Examples) -> Model:
     cells = rows * size + np.broadcast_to(gold, nodes.shape)[nodes > 0]
     base, priors = np.bincount(gold, minlength=size) + 0.01, counts.sum(axis=0) + 1
     arrays = {
-        "transitions": np.log(deleted_interpolation(ngram_counts(examples, examples.settings.order))).astype(np.float32),
+        "transitions": np.log(deleted_interpolation(ngram_counts(examples, examples.settings.order))).astype(
+            np.float32
+        ),
         "priors": (priors / priors.sum()).astype(np.float32),
         "rare": (base / base.sum()).astype(np.float32),
         "suffix.keys": keys,

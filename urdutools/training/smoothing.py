@@ -13,7 +13,9 @@ def deleted_interpolation(counts: Array) -> Array:
     orders = [counts.sum(axis=tuple(range(dropped))) for dropped in range(counts.ndim)][::-1]
     totals = [table.sum(axis=-1, keepdims=True) for table in orders]
     seen = counts > 0
-    held_out = [np.broadcast_to((c - 1) / np.maximum(n - 1, 1), counts.shape)[seen] for c, n in zip(orders, totals, strict=True)]
+    held_out = [
+        np.broadcast_to((c - 1) / np.maximum(n - 1, 1), counts.shape)[seen] for c, n in zip(orders, totals, strict=True)
+    ]
     weights = np.bincount(np.argmax(held_out, axis=0), counts[seen], counts.ndim) + 1
     estimate = (orders[0] + 1) / (totals[0] + len(orders[0]))
     mixture = weights[0] * estimate

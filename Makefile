@@ -1,0 +1,47 @@
+# CORPORA is the folder that `make corpora` fills; HOST can be a mirror of GitHub's layout.
+CORPORA ?= corpora
+HOST ?= https://github.com
+VENV ?= .venv
+BIN = $(abspath $(VENV))/bin
+PYTHON = OPENBLAS_NUM_THREADS=1 $(BIN)/python
+
+.PHONY: demo test lint man corpora models bench
+.DELETE_ON_ERROR:
+
+demo: $(VENV)/.runtime
+	@$(BIN)/urdu-tag tests/data/news.txt
+
+test: lint
+	$(BIN)/pytest -q -n 2
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+man: $(VENV)/.runtime
+	$(PYTHON) -m recipes.man
+
+corpora: $(VENV)/.dev
+	$(PYTHON) -m recipes.download $(CORPORA) --host $(HOST)
+	$(PYTHON) -m recipes.prepare $(CORPORA)
+
+include recipes/models.mk
+
+# ONLY names the sections to run, such as ONLY="accuracy tagging".
+bench: $(VENV)/.bench
+	$(BIN)/python -m bench $(CORPORA) $(ONLY)
+
+$(VENV)/.runtime: setup.py
+	test -d $(VENV) || python3 -m venv $(VENV)
+	$(BIN)/pip install -q -e .
+	touch $@
+
+$(VENV)/.dev: $(VENV)/.runtime
+	$(BIN)/pip install -q -e '.[dev]'
+	touch $@
+
+$(VENV)/.bench: $(VENV)/.dev
+	$(BIN)/pip install -q nltk ufal.udpipe
+	$(BIN)/pip install -q --no-deps urduhack
+	touch $@

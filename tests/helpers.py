@@ -1,0 +1,60 @@
+"""Paths and helpers that tests share."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import strategies as st
+
+ROOT = Path(__file__).parents[1]
+DATA = ROOT / "tests/data"
+CORPORA = Path(os.environ.get("CORPORA", ROOT.parent / "shared/corpora"))
+NEWS = (DATA / "news.txt").read_text("utf-8")
+ENV = {name: value for name, value in os.environ.items() if name != "PYTHONUNBUFFERED"}
+
+needs_corpora = pytest.mark.skipif(not (CORPORA / "mmpost").is_dir(), reason="no corpora")
+
+_PARTS = [
+    *"ابپکگہھیےںئء يكهةۀٸﷲﻼﮐﹰﷺـ۔،؟.,?!:)(\"'”“#@_-/|\\%aZ09۱٢😀❤🏽🇵\t\n",
+    *map(chr, (0x64E, 0x650, 0x651, 0x653, 0x654, 0x301, 0x200B, 0x200C, 0x200D, 0x200F, 0xFEFF, 0xFE0F, 0xA0)),
+    *map(chr, (0x2028, 0x85, 0x1C, 0x20E3, 0xAD)),
+    *(" ", " ", "\n\n", "https://", "www.", "a.com", "ہے", "کا", "ایم", "بهت", "آپکا", "کےلیے"),
+]
+texts = st.lists(st.sampled_from(_PARTS) | st.characters(codec="utf-8", exclude_characters="\0\r"), max_size=40).map(
+    "".join
+)
+
+
+def argv(command, *args):
+    return [sys.executable, str(ROOT / f"bin/urdu-{command}"), *map(str, args)]
+
+
+def run(command, *args, stdin="", status=0, env=None, **options):
+    """Runs a real command. A failure must be one line, and success must be silent but for summaries."""
+    data = stdin if isinstance(stdin, bytes) else stdin.encode()
+    done = subprocess.run(
+        argv(command, *args), input=data, capture_output=True, env=ENV | (env or {}), timeout=200, **options
+    )
+    errors = done.stderr.decode()
+    assert done.returncode == status, errors
+    assert "Traceback" not in errors
+    assert "Warning" not in errors
+    if status:
+        assert errors.startswith(f"urdu-{command}: ")
+        assert errors.count("\n") == 1
+        return errors
+    return done.stdout.decode()
+
+
+def rows(conllu):
+    return [line.split("\t") for line in conllu.split("\n") if line and not line.startswith("# ")]
+
+
+def rebuilt_texts(conllu):
+    """For each sentence: its `# text`, and the text that its forms and MISC spell."""
+    for sentence in filter(None, conllu.split("\n\n")):
+        (text,) = (line.removeprefix("# text = ") for line in sentence.split("\n") if line.startswith("# text = "))
+        spelt = "".join(row[1] + ("" if "SpaceAfter=No" in row[9] else " ") for row in rows(sentence))
+        yield " ".join(text.split()), " ".join(spelt.split())

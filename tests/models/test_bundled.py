@@ -1,0 +1,43 @@
+import pytest
+
+from tests.helpers import CORPORA, needs_corpora
+from urdutools import Pipeline, Tagger
+from urdutools.models.file import load_model
+from urdutools.training.corpus import read_corpus
+from urdutools.training.train import accuracy
+
+PIPELINE = Pipeline()
+
+
+def tags(text):
+    (sentence,) = PIPELINE(text)
+    return dict(zip(sentence.tokens, zip(sentence.tags["upos"], sentence.tags["xpos"], strict=True), strict=True))
+
+
+def test_the_traps_of_the_corpora_are_undone():
+    found = tags("وہ بھی لاہور میں 25 آم، 3.5 % ہی خریدیں گے۔")
+    assert [found[word] for word in ("بھی", "ہی")] == [("PART", "PRT")] * 2
+    assert [found[word] for word in ("25", "3.5")] == [("NUM", "CD")] * 2
+    assert (found["،"], found["%"], found["میں"]) == (("PUNCT", "PU"), ("SYM", "SYM"), ("ADP", "PSP"))
+    assert (found["خریدیں"], found["گے"]) == (("VERB", "VBF"), ("AUX", "AUXT"))
+    assert tags("میں نے کتاب پڑھی۔")["میں"] == ("PRON", "PRP")
+
+
+def test_tokens_that_the_corpora_lack():
+    found = tags("Google کا link یہ ہے https://example.org 😀")
+    assert [found[token][0] for token in ("Google", "link", "https://example.org", "😀")] == ["PROPN", "X", "X", "SYM"]
+
+
+def test_a_lexicon_fixes_or_limits_tags():
+    words = ["وہ", "كتاب", "پڑھتا", "ہے", "Ali"]
+    found = Tagger(lexicon={"کتاب": "X", "ہے": ["NOUN", "AUX"], "<capitalized>": "INTJ"}).tag(words)
+    assert found == ["PRON", "X", "VERB", "AUX", "INTJ"]
+
+
+@needs_corpora
+def test_upos_on_dev_in_any_spelling():
+    dev, model = read_corpus([str(CORPORA / "udtb-upos/dev.tsv")]), load_model("upos")
+    plain = accuracy(model, dev)
+    assert plain > 94
+    dev.columns[0] = [form.translate(str.maketrans("یکہھ", "يكهه")) for form in dev.forms]
+    assert accuracy(model, dev) == pytest.approx(plain, abs=0.1)

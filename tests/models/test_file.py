@@ -1,0 +1,39 @@
+import struct
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from urdutools import InputError, Tagger
+from urdutools.models.file import BUNDLED, VERSION, Model, load_model
+
+
+def test_a_model_is_saved_and_loaded_whole(toy_model):
+    assert load_model(toy_model).to_bytes() == toy_model.read_bytes()
+
+
+@given(st.data())
+def test_any_damage_is_noticed(toy_model, data):
+    content = bytearray(toy_model.read_bytes())
+    at = data.draw(st.integers(0, 40) | st.integers(0, len(content) - 1))
+    if data.draw(st.booleans()):
+        del content[at:]
+    else:
+        content[at] ^= data.draw(st.integers(1, 255))
+    with pytest.raises(InputError):
+        Model.from_bytes(bytes(content))
+
+
+def test_a_newer_format_is_named(toy_model):
+    content = toy_model.read_bytes()
+    with pytest.raises(InputError, match="newer"):
+        Model.from_bytes(content[:16] + struct.pack("<I", VERSION + 1) + content[20:])
+
+
+def test_a_foreign_file_is_named():
+    with pytest.raises(InputError, match="not an urdutools model"):
+        Tagger(__file__)
+
+
+def test_bundled_data_fits_its_budget():
+    assert sum(path.stat().st_size for path in BUNDLED.rglob("*")) <= 25_000_000
