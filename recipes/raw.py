@@ -5,7 +5,7 @@ from pathlib import Path
 
 from urdutools.formats.reader import Reader
 from urdutools.formats.tokens import Tokens
-from urdutools.job import read_tokens
+from urdutools.inputs import read_tokens
 
 EDITED = ("raw/makhzan.txt", "raw/headlines.txt", "raw/news.txt")
 ALL = (*EDITED, "raw/tweets.txt")

@@ -5,10 +5,20 @@ from typing import TYPE_CHECKING
 from urdutools.errors import InputError, OptionError, UrduToolsError
 
 if TYPE_CHECKING:
-    from urdutools.api import Pipeline, Sentence, Tagger, normalize, tokenize
+    from urdutools.api import Pipeline, Sentence, Tagger, normalize, segment, tokenize
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "OptionError", "Pipeline", "Sentence", "Tagger", "UrduToolsError", "normalize", "tokenize"]
+__all__ = [
+    "InputError",
+    "OptionError",
+    "Pipeline",
+    "Sentence",
+    "Tagger",
+    "UrduToolsError",
+    "normalize",
+    "segment",
+    "tokenize",
+]
 
 
 def __getattr__(name: str) -> object:

@@ -17,7 +17,7 @@ from urdutools.formats.tokens import Tokens
 from urdutools.job import DEFAULT_MODELS, Job, Plan
 from urdutools.models.lexicon import Lexicon, frozen
 from urdutools.script.spelling import Spelling
-from urdutools.stages.tokenize import line_ends
+from urdutools.stages.choices import Segmenting
 
 ModelName: TypeAlias = str | Path
 Item = TypeVar("Item", bound=Sequence[Any])
@@ -36,7 +36,25 @@ def normalize(
     text: str, *, strip_diacritics: bool = False, digits: str | None = None, urdu_punctuation: bool = False
 ) -> str:
     """Text in standard Urdu letters. `digits` is "ascii", "urdu" or "arabic"."""
-    job, lock = _shared(Plan(Spelling(strip_diacritics, digits, urdu_punctuation)))
+    return _rewrite(Plan(Spelling(strip_diacritics, digits, urdu_punctuation)), text)
+
+
+def segment(
+    text: str,
+    *,
+    from_scratch: bool = False,
+    compounds: bool = False,
+    joiner: str | None = None,
+    words: Iterable[str] = (),
+    model: ModelName = "segment",
+) -> str:
+    """Text with its word boundaries put right, as `urdu-segment` does it."""
+    choices = Segmenting(model, from_scratch, compounds, joiner, tuple(words))
+    return _rewrite(Plan(lines=True, segmenting=choices), text)
+
+
+def _rewrite(plan: Plan, text: str) -> str:
+    job, lock = _shared(plan)
     with lock:
         return b"".join(job.rewrite(block.data) for block in _blocks(text)).decode()
 
@@ -45,7 +63,7 @@ def tokenize(text: str, *, lines: bool = False, wrapped: bool = False) -> list[l
     """The tokens of each sentence."""
     job, lock = _shared(Plan(tokenize=True, lines=lines, wrapped=wrapped))
     with lock:
-        found = map(job.tokens, (block.data for block in _blocks(text, wrapped)))
+        found = (job.tokenizer(block.data) for block in _blocks(text, wrapped))
         return [sentence for tokens in found for sentence in _by_sentence(tokens.forms.strings(), tokens)]
 
 
@@ -89,6 +107,7 @@ class Pipeline(_Stages):
         models: ModelName | Sequence[ModelName] = DEFAULT_MODELS,
         *,
         normalize: bool = True,
+        segment: bool = True,
         lines: bool = False,
         wrapped: bool = False,
         exact: bool = False,
@@ -100,6 +119,7 @@ class Pipeline(_Stages):
             tokenize=True,
             lines=lines,
             wrapped=wrapped,
+            segmenting=Segmenting() if segment else None,
             models=(models,) if isinstance(models, ModelName) else tuple(models),
             exact=exact,
             lexicon=frozen(lexicon),
@@ -117,13 +137,11 @@ class Pipeline(_Stages):
             last_lines = np.cumsum([text.count("\n") + 2 for text in batch])
             for block in _blocks("\n\n".join(batch), self._job.plan.wrapped):
                 with self._lock:
-                    tokens = self._job.tokens(block.data)
-                    annotations = self._job.annotate(tokens)
-                lines = line_ends(tokens.data).searchsorted(tokens.texts.starts) + block.line
+                    tokens, annotations, lines = self._job.analyse(block.data)
                 fields = [annotation.field for annotation in annotations]
                 columns = [tokens.forms.strings(), *(annotation.strings() for annotation in annotations)]
                 parts = (_by_sentence(column, tokens) for column in columns)
-                owners = last_lines.searchsorted(lines).tolist()
+                owners = last_lines.searchsorted(lines + block.line).tolist()
                 for owner, text, forms, *tags in zip(owners, tokens.texts.list(), *parts, strict=True):
                     results[owner].append(Sentence(text.decode(), forms, dict(zip(fields, tags, strict=True))))
             yield from results

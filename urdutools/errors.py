@@ -1,5 +1,8 @@
 """The failures that a user can cause, each worded as one line."""
 
+from importlib import import_module
+from types import ModuleType
+
 
 class UrduToolsError(Exception):
     """Base of every error that the package raises on purpose."""
@@ -19,3 +22,11 @@ class InputError(UrduToolsError):
 
 class OptionError(UrduToolsError):
     """Settings that contradict each other or the input."""
+
+
+def extra(module: str, name: str) -> ModuleType:
+    """Imports a module that only one of the package's extras installs."""
+    try:
+        return import_module(module)
+    except ImportError:
+        raise UrduToolsError(f"this needs {module}; in the urdutools folder run: pip install '.[{name}]'") from None

@@ -1,6 +1,5 @@
 """Takes a block through the stages that a plan names, and writes the result."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,20 +8,21 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from urdutools.arrays.types import Index
-from urdutools.arrays.vocabulary import coded
 from urdutools.errors import OptionError
-from urdutools.formats import conllu, plain
+from urdutools.formats import writer
 from urdutools.formats.blocks import TABLES, Block
-from urdutools.formats.reader import Reader
-from urdutools.formats.table import Table, read_table
-from urdutools.formats.tokens import Annotation, Tokens
+from urdutools.formats.jsonl import Records
+from urdutools.formats.table import read_table
+from urdutools.formats.tokens import Annotation, Tokens, line_ends
 from urdutools.script.spelling import Spelling
-from urdutools.stages.normalize import Normalizer
-from urdutools.stages.tokenize import Tokenizer, line_ends
+from urdutools.stages.choices import Segmenting
+from urdutools.stages.normalize import Normalizer, apply_edits
+from urdutools.stages.offsets import token_ranges
+from urdutools.stages.tokenize import Tokenizer
 
 if TYPE_CHECKING:
+    from urdutools.stages.segment import Segmenter
     from urdutools.stages.tag import BlockTagger
-
 
 DEFAULT_MODELS = ("upos", "cle")
 
@@ -35,10 +35,12 @@ class Plan:
     tokenize: bool = False
     lines: bool = False
     wrapped: bool = False
+    segmenting: Segmenting | None = None
     models: tuple[str | Path, ...] = ()
     exact: bool = False
     lexicon: tuple[tuple[str, tuple[str, ...]], ...] = ()
     confidence: bool = False
+    offsets: bool = False
     to: str | None = None
 
     def __post_init__(self) -> None:
@@ -65,61 +67,55 @@ class Job:
     def tokenizer(self) -> Tokenizer:
         return Tokenizer(self.plan.lines, self.plan.wrapped)
 
+    @cached_property
+    def segmenter(self) -> "Segmenter | None":
+        if not self.plan.segmenting:
+            return None
+        from urdutools.stages import segment
+
+        return segment.Segmenter(self.plan.segmenting)
+
     def __call__(self, block: Block) -> bytes:
         block.check_decoded()
-        format = block.layout.format
+        plan, format = self.plan, block.layout.format
         if format in TABLES:
+            if plan.offsets:
+                raise OptionError(f"--offsets needs raw text, not {format}")
             table = read_table(block)
-            if self.normalizer and not self.plan.tokenize:
-                table = self.normalizer.table(table)
-            return self._write(table, self.annotate(table), block, self.plan.to or format)
-        if not self.plan.tokenize:
-            if self.plan.to not in (None, format):
-                raise OptionError(f"{format} becomes {self.plan.to} only by tokenizing; use urdu-tokenize")
-            return self.rewrite(block.data)
-        tokens = self.tokens(block.data)
-        return self._write(tokens, self.annotate(tokens), block, self.plan.to or "conllu")
+            for stage in () if plan.tokenize else (self.normalizer, self.segmenter):
+                table = stage.table(table) if stage else table
+            return writer.write_table(table, self.annotate(table), plan.to or format)
+        records = Records.of(block) if format == "jsonl" else None
+        text = records.text() if records else block.data
+        if plan.tokenize:
+            to = plan.to or ("jsonl" if records else "conllu")
+            analysis = self.analyse(text, records.first_lines() if records else None)
+            return writer.write_text(*analysis, to, block, records)
+        if plan.to not in (None, format):
+            raise OptionError(f"this command cannot turn {format} into {plan.to}; use urdu-tokenize")
+        text = self.rewrite(text)
+        return records.with_text(text, line_ends(text)) if records else text
 
     def rewrite(self, text: bytes) -> bytes:
         """Text to text, line for line."""
-        return self.normalizer.text(text) if self.normalizer else text
-
-    def tokens(self, text: bytes) -> Tokens:
-        return self.tokenizer(self.normalizer.text(text) if self.normalizer else text)
+        text = self.normalizer.text(text) if self.normalizer else text
+        return self.segmenter.text(self.tokenizer(text)) if self.segmenter else text
 
     def annotate(self, tokens: Tokens) -> list[Annotation]:
         return self.tagger(tokens) if self.tagger else []
 
-    def _write(self, tokens: Tokens, annotations: list[Annotation], block: Block, to: str) -> bytes:
-        if to == "columns":
-            return plain.write_columns(tokens, annotations)
-        if to == "slash":
-            return plain.write_slash(tokens, annotations)
-        if to == "text":
-            return plain.as_text(tokens).data
-        fields = [annotation.field for annotation in annotations]
-        if twice := [field for field in fields if fields.count(field) > 1]:
-            raise OptionError(f"two models would fill {twice[0].upper()}; drop one, or use --to columns")
-        if not isinstance(tokens, Table):
-            lines = line_ends(tokens.data).searchsorted(tokens.texts.starts) + block.line
-            return conllu.write_sentences(tokens, annotations, self._ids(block, lines))
-        if tokens.conllu:
-            return conllu.annotate(tokens, annotations)
-        kept = [Annotation(f"Column{index + 1}", coded(tokens.column(index))) for index in range(1, tokens.width)]
-        ids = self._ids(block, tokens.source_lines(tokens.bounds[:-1]))
-        return conllu.write_sentences(plain.as_text(tokens), [*annotations, *kept], ids)
+    def analyse(self, text: bytes, documents: Index | None = None) -> tuple[Tokens, list[Annotation], Index]:
+        """A text's tokens, their annotations, and the line, from 0, at which each sentence starts.
 
-    def _ids(self, block: Block, lines: Index) -> list[bytes]:
-        """A `sent_id` comment for each sentence: the line where it starts, and its number in that line."""
-        ranks = np.arange(1, len(lines) + 1) - lines.searchsorted(lines)
-        pattern = b"# sent_id = %b%%d-%%d\n" % block.id_prefix.encode().replace(b"%", b"%%")
-        return [pattern % pair for pair in zip(lines.tolist(), ranks.tolist(), strict=True)]
-
-
-def read_tokens(paths: Sequence[str], reader: Reader) -> Iterator[Tokens]:
-    """The tokens of raw text or of CoNLL, a block at a time."""
-    job = Job(Plan(Spelling(), tokenize=True))
-    for path in paths:
-        for block in reader.blocks(path):
-            block.check_decoded()
-            yield read_table(block) if block.layout.format in TABLES else job.tokens(block.data)
+        Offsets count from the start of that line or, if the first lines of `documents` are given, of its document.
+        """
+        edits = self.normalizer.edits(text) if self.normalizer else None
+        tokens = self.tokenizer(apply_edits(text, *edits) if edits else text)
+        tokens = self.segmenter.tokens(tokens) if self.segmenter else tokens
+        annotations = self.annotate(tokens)
+        lines = line_ends(tokens.data).searchsorted(tokens.texts.starts)
+        if self.plan.offsets:
+            origins = lines if documents is None else documents.take(documents.searchsorted(lines, "right") - 1)
+            starts = np.append(0, line_ends(text) + 1).take(origins)
+            annotations.insert(0, token_ranges(tokens, text, edits, self.plan.spelling, starts))
+        return tokens, annotations, lines

@@ -13,7 +13,7 @@ from tests.helpers import CORPORA, DATA, ENV, NEWS, ROOT, argv, rebuilt_texts, r
 from urdutools import Pipeline
 from urdutools.cli import COMMANDS
 
-FILTERS = ["normalize", "tokenize", "tag"]
+FILTERS = ["normalize", "tokenize", "segment", "tag"]
 GOLD = DATA / "test.tsv"
 
 

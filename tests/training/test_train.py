@@ -50,7 +50,7 @@ def agrees_with_crfsuite(corpus, features):
     examples = Examples(corpus, labels, "urdu", settings)
     found = examples.features()
     tags, chances = [], []
-    with crf.crfsuite_tagger(examples, found) as tagger:
+    with crf.crfsuite_tagger(found.ids, examples.gold, corpus.bounds, settings) as tagger:
         for start, end in pairwise(corpus.bounds):
             best = tagger.tag(found.ids[start:end].astype(str).tolist())
             tags += [labels[int(label)] for label in best]

@@ -26,6 +26,13 @@ def code_points(text: str) -> Array:
     return np.frombuffer(text.encode("utf-32-le"), "<u4")
 
 
+def byte_offsets(characters: Array) -> Index:
+    """Where each code point starts in UTF-8, and where the last one ends."""
+    offsets = np.zeros(len(characters) + 1, np.int32)
+    np.cumsum(np.uint8(1) + (characters > 0x7F) + (characters > 0x7FF) + (characters > 0xFFFF), out=offsets[1:])
+    return offsets
+
+
 def character_table(characters: str) -> Array:
     """Whether each code point is one of these. Its last entry, for all higher ones, is False."""
     table = np.zeros(ord(max(characters)) + 2, bool)
@@ -46,6 +53,11 @@ class Substrings:
 
     def __call__(self, starts: Index, ends: Index) -> Codes:
         return (self._sums.take(ends) - self._sums.take(starts)) * self._inverse.take(starts)
+
+
+def shifts(lengths: Index) -> Codes:
+    """The factors by which hash(a + b) = hash(a) + factor * hash(b), for strings `a` of these lengths."""
+    return np.uint64(_BASE) ** lengths.astype(np.uint64)
 
 
 def laid_out(strings: Sequence[str]) -> tuple[Substrings, Index, Index]:

@@ -37,6 +37,13 @@ class Pieces(NamedTuple):
         starts[rows], lengths[rows] = self.starts, self.lengths
         return Pieces(self.data, starts, lengths)
 
+    def replaced(self, rows: Index, new: "Pieces") -> "Pieces":
+        if not len(rows):
+            return self
+        starts, lengths = self.starts.copy(), self.lengths.copy()
+        starts[rows], lengths[rows] = new.starts + len(self.data), new.lengths
+        return Pieces(bytes(self.data) + bytes(new.data), starts, lengths)
+
     def only(self, keep: Mask) -> "Pieces":
         return Pieces(self.data, self.starts, self.lengths * keep)
 

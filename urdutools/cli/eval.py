@@ -1,50 +1,102 @@
 """urdu-eval"""
 
-import json
 from collections.abc import Sequence
+from typing import Any
 
 import click
 
 from urdutools.cli import options
+from urdutools.cli.reporting import report_options, write_report
 from urdutools.errors import OptionError
-from urdutools.evaluation.accuracy import score, training_counts
+from urdutools.evaluation import plots, scores
+from urdutools.evaluation.report import SECTIONS, grids
 from urdutools.evaluation.tagged import Names, check_aligned
-from urdutools.formats.blocks import TABLES
+from urdutools.formats.blocks import LABELLED, TABLES
 from urdutools.formats.reader import Reader
-from urdutools.models.file import load_model
+from urdutools.models.file import Model, load_model
+from urdutools.training.corpus import read_corpus
+
+_NEED_SAME_TOKENS = ("model", "train", "compare", "show", "errors", "plot_confusion", "plot_tags")
 
 
-@options.command("eval", "urdu-tag -m upos test.tsv | urdu-eval -m upos test.tsv -")
+@options.command(
+    "eval",
+    "urdu-tag -m upos test.tsv | urdu-eval -m upos --show tags --errors 5 test.tsv -",
+    "urdu-tag -m upos test.tsv | urdu-eval --json --train train.tsv --compare test.tsv test.tsv -",
+    "tr -d ' ' < news.txt | urdu-segment --from-scratch | urdu-eval --task segment news.txt -",
+)
 @click.argument("gold", type=options.PATH)
 @click.argument("predicted", type=options.PATH)
-@click.option("-m", "--model", metavar="NAME|PATH", help="Score words that the model knows and does not know apart.")
+@click.option("--task", type=click.Choice(("tag", "segment")), default="tag", help="segment scores the tokens alone.")
+@click.option("--align", is_flag=True, help="Allow different tokens, and score as the CoNLL 2018 scorer does.")
 @options.column
-@click.option("--json", "as_json", is_flag=True, help="Write JSON.")
-@options.source(TABLES)
-@options.output
-@options.encoding
-@options.quiet
+@click.option("--predicted-column", metavar="NAME|N", help="The column of tags in PREDICTED, if it is another.")
+@click.option(
+    "-m", "--model", metavar="NAME|PATH", help="Split the errors by what this model's training saw of a word."
+)
+@click.option("--train", type=options.PATH, metavar="FILE", help="The same, from the training file.")
+@click.option("--compare", type=options.PATH, metavar="FILE", help="Test the difference from another system's output.")
+@click.option("--show", multiple=True, type=click.Choice((*SECTIONS, "all")), help="Add a table; repeatable.")
+@click.option("--errors", type=options.POSITIVE, metavar="N", help="List the first N wrong tokens in context.")
+@click.option("--plot-confusion", type=options.PATH, metavar="FILE", help="Draw a heat map: .png, .svg or .pdf.")
+@click.option("--plot-tags", type=options.PATH, metavar="FILE", help="Draw each tag's precision, recall and F1.")
+@options.seed
+@options.source(("text", *LABELLED))
+@report_options
 def command(
-    gold: str,
-    predicted: str,
-    model: str | None,
-    column: str | None,
-    as_json: bool,
-    formats: Sequence[str],
-    output: str,
-    encoding: str,
-    quiet: bool,
+    gold: str, predicted: str, task: str, align: bool, formats: Sequence[str], encoding: str, **flags: Any
 ) -> None:
-    """Score PREDICTED tags against GOLD ones."""
-    if gold == predicted == "-":
+    """Score PREDICTED tags or tokens against GOLD ones.
+
+    Files whose tokens differ are refused, unless --align or --task segment is given. BIO labels
+    are scored as entities too. All shares are in percent, and intervals come from resampling sentences.
+    """
+    if [gold, predicted, flags["compare"], flags["train"]].count("-") > 1:
         raise OptionError("only one file can be standard input")
-    names, reader = Names(), Reader(formats, encoding)
-    files = [names.read(path, column, reader) for path in (gold, predicted)]
-    check_aligned(files[0], files[1], names)
-    scores = score(files[0], files[1], training_counts(load_model(model), names.forms) if model else None)
-    parts: dict[str, dict[str, float]] = {
-        "all": scores,
-        **{name: scores[name] for name in ("known", "unknown") if name in scores},
-    }
-    table = "".join(f"{name}\t{part['tokens']}\t{part['accuracy'] or 0:.2f}\n" for name, part in parts.items())
-    options.write_text(json.dumps(scores) + "\n" if as_json else "words\ttokens\taccuracy\n" + table, output)
+    if (align or task == "segment") and (given := [name for name in _NEED_SAME_TOKENS if flags[name]]):
+        raise OptionError(f"--{given[0].replace('_', '-')} needs files with the same tokens")
+    names = Names()
+    if task == "segment":
+        reader = Reader(formats if len(formats) == 1 else ("text", *TABLES), encoding)
+        figures = scores.segmentation_scores(
+            names.read_words(gold, reader), names.read_words(predicted, reader), names, False
+        )
+    else:
+        figures = _tag_figures(
+            gold, predicted, align, names, Reader(formats if len(formats) == 1 else LABELLED, encoding), flags
+        )
+    sections = SECTIONS if "all" in flags["show"] else flags["show"]
+    if "matrix" in sections:
+        figures["matrix"] = scores.confusion_matrix(figures).tolist()
+    write_report(figures, grids(figures, sections), flags)
+
+
+def _tag_figures(
+    gold: str, predicted: str, align: bool, names: Names, reader: Reader, flags: dict[str, Any]
+) -> scores.Figures:
+    column, seed = flags["predicted_column"] or flags["column"], flags["seed"]
+    files = names.read(gold, flags["column"], reader), names.read(predicted, column, reader)
+    if align:
+        return scores.segmentation_scores(*files, names, True)
+    check_aligned(*files, names)
+    figures = scores.tag_scores(*files, names, seed)
+    if flags["model"] or flags["train"]:
+        figures |= scores.word_scores(*files, names, _training(flags, reader))
+    if flags["compare"]:
+        other = names.read(flags["compare"], column, reader)
+        check_aligned(files[0], other, names)
+        figures["compared"] = scores.comparison(*files, other, seed)
+    if flags["errors"]:
+        figures["mistakes"] = scores.mistakes(*files, names, flags["errors"])
+    for name, draw in (("plot_confusion", plots.plot_confusion), ("plot_tags", plots.plot_tags)):
+        if flags[name]:
+            draw(figures, flags[name])
+    return figures
+
+
+def _training(flags: dict[str, Any], reader: Reader) -> Model:
+    if flags["model"]:
+        return load_model(flags["model"])
+    from urdutools.training.examples import words_seen
+
+    return words_seen(read_corpus([flags["train"]], flags["column"], reader))

@@ -1,26 +1,38 @@
 """What every filter does: read blocks, pass them through a job, and write the results in order."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 
 import click
 
 from urdutools.cli import options
 from urdutools.cli.progress import Progress
-from urdutools.cli.workers import in_order
+from urdutools.cli.workers import Result, in_order
+from urdutools.errors import OptionError
 from urdutools.formats.blocks import Block
 from urdutools.formats.conllu import id_part
 from urdutools.formats.output import open_output
 from urdutools.formats.reader import Reader
+from urdutools.formats.salvage import salvage
 
 
-def filter_options(reads: Sequence[str], writes: Sequence[str], default: str) -> options.Decorator:
+def filter_options(reads: Sequence[str], writes: Sequence[str] = (), default: str = "") -> options.Decorator:
+    to = click.option("--to", type=click.Choice(writes), help=f"Output format (default: {default}).")
     return options.together(
         options.files,
         options.source(reads),
-        click.option("--to", type=click.Choice(writes), help=f"Output format (default: {default})."),
+        *([to] if writes else []),
+        click.option("--field", default="text", metavar="KEY", help="The key of the text in JSONL (default: text)."),
         options.output,
         options.encoding,
+        click.option(
+            "--skip-bad",
+            type=options.PATH,
+            metavar="FILE",
+            help="Do not stop at a bad line or sentence: save it to FILE, count it, and go on.",
+        ),
         options.jobs,
         options.quiet,
     )
@@ -30,24 +42,46 @@ def run_filter(
     job: Callable[[Block], bytes],
     files: Sequence[str],
     formats: Sequence[str],
+    field: str,
     output: str,
     encoding: str,
+    skip_bad: str | None,
     jobs: int | None,
     quiet: bool,
     wrapped: bool = False,
     id_prefix: str = "",
 ) -> None:
-    with Progress.of_files(files, quiet) as progress, open_output(output) as stream:
-        reader = Reader(formats, encoding, wrapped, on_read=progress.add)
+    check_side_file("--skip-bad", skip_bad, *files, output)
+    skipped, first_error = 0, ""
+    with ExitStack() as stack:
+        # The skipped records are safe before the output, which may replace the input, is.
+        stream = stack.enter_context(open_output(output))
+        rejects = stack.enter_context(open_output(skip_bad)) if skip_bad else None
+        progress = stack.enter_context(Progress.of_files(files, quiet))
+        reader = Reader(formats, encoding, wrapped, field, on_read=progress.add)
 
         def blocks() -> Iterator[Block]:
             for path in files:
                 prefix = f"{id_prefix}{id_part(path)}:" if len(files) > 1 else id_prefix
                 yield from (replace(block, id_prefix=prefix) for block in reader.blocks(path))
 
-        def write(block: Block, result: bytes) -> None:
-            stream.write(result)
-            if block.awaited:
+        def write(result: Result, awaited: bool) -> None:
+            nonlocal skipped, first_error
+            stream.write(result[0])
+            for record, error in result[1]:
+                assert rejects
+                rejects.write(record)
+                skipped, first_error = skipped + 1, first_error or error
+            if awaited:
                 stream.flush()
 
-        in_order(job, blocks(), write, jobs)
+        in_order(lambda block: salvage(job, block) if skip_bad else (job(block), []), blocks(), write, jobs)
+    if skipped:
+        name = click.get_current_context().command_path
+        click.echo(f"{name}: skipped {skipped} bad records, saved in {skip_bad}; the first: {first_error}", err=True)
+
+
+def check_side_file(flag: str, path: str | None, *others: str) -> None:
+    """A file of left-over records must not take the place of the input or the output."""
+    if path and path != os.devnull and os.path.realpath(path) in map(os.path.realpath, others):
+        raise OptionError(f"{flag} needs a file of its own, not {path}")

@@ -10,7 +10,7 @@ from urdutools.job import Job, Plan
 from urdutools.script.letters import DIGITS
 from urdutools.script.spelling import Spelling
 
-FORMATS = ("text", "conllu", "columns", "slash")
+FORMATS = ("text", "conllu", "columns", "jsonl", "slash")
 
 
 @options.command(

@@ -52,11 +52,16 @@ seed = click.option("--seed", type=click.IntRange(0), default=0, metavar="N", he
 column = click.option(
     "--column",
     metavar="NAME|N",
-    help="The column of tags, by name or from 1 (default: the last; in CoNLL-U, upos).",
+    help="The column of tags, by name, from 1, or as a MISC key (default: the last; in CoNLL-U, upos).",
 )
 paragraphs = together(
     click.option("--lines", is_flag=True, help="Take each line as one sentence."),
     click.option("--wrapped", is_flag=True, help="End a paragraph only at a blank line."),
+    click.option(
+        "--offsets",
+        is_flag=True,
+        help="Give each token's TokenRange: its characters in the line, or JSONL text, as it came in.",
+    ),
     click.option("--id-prefix", default="", metavar="TEXT", help="Start every sent_id with TEXT."),
 )
 

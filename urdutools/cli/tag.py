@@ -6,9 +6,11 @@ import click
 
 from urdutools.cli import options
 from urdutools.cli.filters import filter_options, run_filter
+from urdutools.formats.blocks import FORMATS
 from urdutools.job import DEFAULT_MODELS, Job, Plan
 from urdutools.models.lexicon import frozen, read_lexicon
 from urdutools.script.spelling import Spelling
+from urdutools.stages.choices import Segmenting
 
 
 @options.command(
@@ -27,28 +29,29 @@ from urdutools.script.spelling import Spelling
     help="A bundled model or a model file; repeatable (default: upos and cle).",
 )
 @click.option("--no-normalize", is_flag=True, help="Leave the letters of raw text as they are.")
+@click.option("--no-segment", is_flag=True, help="Leave the word boundaries of raw text as they are.")
 @click.option(
     "--lexicon", type=options.PATH, metavar="FILE", help="Lines of a word or <shape>, and the tags it may have."
 )
 @click.option("--confidence", is_flag=True, help="Give each tag's probability, in the next column or in MISC.")
 @click.option("--exact", is_flag=True, help="Weigh every tag for every word, not only its likely ones. Slower.")
 @options.paragraphs
-@filter_options(
-    ("text", "conllu", "columns", "slash"), ("conllu", "columns", "slash"), "conllu for text, else that of the input"
-)
+@filter_options(FORMATS, FORMATS[1:], "conllu for text, else that of the input")
 def command(
     models: tuple[str, ...],
     no_normalize: bool,
+    no_segment: bool,
     lexicon: str | None,
     confidence: bool,
     exact: bool,
     lines: bool,
+    offsets: bool,
     to: str | None,
     **io: Any,
 ) -> None:
     """Tag raw text or CoNLL.
 
-    Raw text is normalized and tokenized first. In CoNLL-U each model fills its own field and all
+    Raw text is normalized, tokenized and segmented first. In CoNLL-U each model fills its own field and all
     else passes through; in columns each model adds a column. The bundled models are for
     non-commercial use: see urdu-models.
     """
@@ -57,10 +60,12 @@ def command(
         tokenize=True,
         lines=lines,
         wrapped=io["wrapped"],
+        segmenting=None if no_segment else Segmenting(),
         models=models or DEFAULT_MODELS,
         exact=exact,
         lexicon=frozen(read_lexicon(lexicon, io["encoding"])) if lexicon else (),
         confidence=confidence,
+        offsets=offsets,
         to=to,
     )
     run_filter(Job(plan), **io)

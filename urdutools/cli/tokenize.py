@@ -13,12 +13,12 @@ from urdutools.job import Job, Plan
     "urdu-tokenize --to text news.txt",
 )
 @options.paragraphs
-@filter_options(("text",), ("conllu", "columns", "text"), "conllu")
-def command(lines: bool, to: str | None, **io: Any) -> None:
+@filter_options(("text", "jsonl"), ("conllu", "columns", "jsonl", "text"), "conllu for text, jsonl for jsonl")
+def command(lines: bool, offsets: bool, to: str | None, **io: Any) -> None:
     """Split text into sentences and tokens.
 
     A line is a paragraph. Punctuation is split off whether or not it is spaced. A URL, e-mail
     address, mention, hashtag, emoji, number, time or date is one token. No character is changed
     or lost. A sent_id is the input's line number and the sentence's number in that line.
     """
-    run_filter(Job(Plan(tokenize=True, lines=lines, wrapped=io["wrapped"], to=to)), **io)
+    run_filter(Job(Plan(tokenize=True, lines=lines, wrapped=io["wrapped"], offsets=offsets, to=to)), **io)

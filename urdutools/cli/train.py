@@ -11,12 +11,13 @@ from urdutools.cli import options
 from urdutools.cli.learning import learner_options, settings_from
 from urdutools.cli.progress import Progress
 from urdutools.errors import OptionError
-from urdutools.formats.blocks import TABLES
+from urdutools.formats.blocks import LABELLED
 from urdutools.formats.output import open_output
 from urdutools.formats.reader import Reader
-from urdutools.job import read_tokens
+from urdutools.inputs import read_tokens
 from urdutools.training.classes import train_classes
 from urdutools.training.corpus import base_names, read_corpus
+from urdutools.training.segmenter import train_segmenter, word_runs
 from urdutools.training.train import LEARNERS, train
 
 
@@ -29,7 +30,9 @@ from urdutools.training.train import LEARNERS, train
 )
 @options.files
 @click.option("-o", "--output", type=options.PATH, default="-", metavar="FILE", help="The model file to write.")
-@click.option("--task", type=click.Choice(("tag", "classes")), default="tag", help="What to learn (default: tag).")
+@click.option(
+    "--task", type=click.Choice(("tag", "segment", "classes")), default="tag", help="What to learn (default: tag)."
+)
 @click.option("--learner", type=click.Choice(list(LEARNERS)), default="crf", help="How to learn it (default: crf).")
 @options.column
 @click.option("--dev", type=options.PATH, metavar="FILE", help="Score on FILE and record the result in the model.")
@@ -37,8 +40,11 @@ from urdutools.training.train import LEARNERS, train
     "--field", metavar="NAME", help="The CoNLL-U field or MISC key that the model fills (default: by its tags)."
 )
 @click.option("--terms", metavar="TEXT", help="The data's credit and terms, to record in the model.")
+@click.option(
+    "--raw", multiple=True, type=options.PATH, metavar="FILE", help="segment: more text to count words in; repeatable."
+)
 @learner_options
-@options.source(("text", *TABLES))
+@options.source(("text", *LABELLED))
 @options.encoding
 @options.jobs
 @options.quiet
@@ -50,6 +56,7 @@ def command(
     column: str | None,
     dev: str | None,
     terms: str | None,
+    raw: Sequence[str],
     formats: Sequence[str],
     encoding: str,
     jobs: int | None,
@@ -58,19 +65,33 @@ def command(
 ) -> None:
     """Train a model, for any tagset and language.
 
-    A tagger learns from columns, CoNLL-U or word/TAG pairs. Word classes are learnt from raw text,
-    for later training to use. The same data and settings give the same file.
+    A tagger learns from columns, CoNLL-U, word/TAG pairs or inline entity markup. A segmenter
+    learns from rightly spaced text or CoNLL, in which a ZWNJ or _ parts a compound. Word classes
+    are learnt from raw text, for later training to use. The same data and settings give the same file.
     """
     if output == "-" and os.isatty(1):
         raise OptionError("a model is not text; name its file with -o")
     if any(os.path.realpath(output) == os.path.realpath(path) for path in (*files, dev) if path and path != "-"):
         raise OptionError(f"the model would replace {output}, which is read; give -o another name")
+    for flag, given, tasks in (
+        ("--learner", learner != "crf", "tag"),
+        ("--dev", dev, "tag"),
+        ("--column", column, "tag"),
+        ("--raw", raw, "segment"),
+    ):
+        if given and task != tasks:
+            raise OptionError(f"{flag} does not apply to --task {task}")
     with open_output(output, compress=False) as stream, Progress(quiet) as progress:
         settings = replace(settings_from([learner], encoding, flags)[0], progress=progress.set)
         if task == "classes":
             model = train_classes(read_tokens(files, Reader(formats, encoding)), ", ".join(base_names(files)), settings)
+        elif task == "segment":
+            reader = Reader(formats, encoding)
+            runs = word_runs(read_tokens(files, reader))
+            model = train_segmenter(runs, read_tokens(raw, Reader(("text",), encoding)), settings)
+            model.header["data"]["files"] = base_names([*files, *raw])
         else:
-            reader = Reader(formats if len(formats) == 1 else TABLES, encoding)
+            reader = Reader(formats if len(formats) == 1 else LABELLED, encoding)
             corpus = read_corpus(files, column, reader)
             model = train(corpus, replace(settings, dev=read_corpus([dev], column, reader) if dev else None))
         if terms:

@@ -10,6 +10,7 @@ from urdutools.errors import InputError, OptionError
 
 FORMATS = ("text", "conllu", "columns", "jsonl", "slash")
 TABLES = ("conllu", "columns", "slash")
+LABELLED = (*TABLES, "inline")
 
 # The last blank line of some data, which ends a sentence or a wrapped paragraph.
 _UP_TO_BLANK = re.compile(rb".*\n[ \t]*\n", re.DOTALL)
@@ -24,6 +25,7 @@ class Layout:
 
     format: str
     wrapped: bool = False  # Text whose paragraphs end at blank lines.
+    field: str = "text"  # The key of the text in a JSON record.
     width: int = 1  # Cells in a row.
     header: tuple[str, ...] = ()  # The names in a header row.
     skip: int = 0  # Lines up to and including the header row.

@@ -8,7 +8,9 @@ import numpy as np
 from urdutools.arrays.spans import Coded, Column, Pieces, join, splice, where, windows
 from urdutools.arrays.types import Index, Mask
 from urdutools.formats.table import CONLLU_FIELDS, Table
-from urdutools.formats.tokens import Annotation, Tokens
+from urdutools.formats.tokens import Annotation, MendedTokens, Tokens
+
+CORRECT_FORM = "CorrectForm"
 
 _MISC = CONLLU_FIELDS.index("misc")
 # Readers differ on which of these end a line, so none may stand in a comment.
@@ -49,9 +51,9 @@ def write_sentences(tokens: Tokens, annotations: Sequence[Annotation], comments:
     cells: list[Column] = []
     for field in CONLLU_FIELDS[2:_MISC]:
         cells += [b"\t", values.get(field, b"_")]
-    misc = _misc([*annotations, spacing], None)
+    misc = _misc([spacing, *_corrections(tokens), *annotations], None)
     return join(
-        heads.spread(firsts, len(tokens)), ids, tokens.forms, *cells, b"\t", *misc, where(tokens.last, b"\n\n", b"\n")
+        heads.spread(firsts, len(tokens)), ids, tokens.spans, *cells, b"\t", *misc, where(tokens.last, b"\n\n", b"\n")
     )
 
 
@@ -83,6 +85,16 @@ def text_comments(table: Table) -> tuple[Index, Pieces]:
     sentences = table.rows.take(table.bounds[:-1]).searchsorted(comments)
     found = (starts > 0) & (sentences < len(table.sizes))
     return sentences[found], Pieces(table.data, starts[found], lines.ends[comments[found]] - starts[found])
+
+
+def _corrections(tokens: Tokens) -> list[Annotation]:
+    if not isinstance(tokens, MendedTokens) or not len(tokens.mended):
+        return []
+    pairs = zip(tokens.mended_forms.list(), tokens.spans.take(tokens.mended).list(), strict=True)
+    values = {b"": 0}
+    ids = np.zeros(len(tokens), np.intp)
+    ids[tokens.mended] = [values.setdefault(form if form != span else b"", len(values)) for form, span in pairs]
+    return [Annotation(CORRECT_FORM, Coded(list(values), ids))]
 
 
 def _spacing(tokens: Tokens) -> tuple[Annotation, Index]:

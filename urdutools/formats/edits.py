@@ -1,7 +1,5 @@
 """Changes the forms of a table and keeps its `# text` comments true."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from urdutools.arrays.spans import Pieces, ranges, splice, weave, windows
@@ -63,18 +61,16 @@ def _plain_spaces(data: bytes) -> bytes:
     return data
 
 
-def replace_forms(table: Table, change: Callable[[Pieces], tuple[Index, list[bytes]]]) -> Table:
-    """Applies `change`, which gives the indices of the forms that it alters and their new values."""
-    rows, surface = surface_rows(table)
-    forms = table.cells(int(table.conllu), rows)
-    changed, values = change(forms)
-    if not len(changed):
+def replace_forms(table: Table, lines: Index, values: list[bytes]) -> Table:
+    """Gives the rows at these lines new forms."""
+    if not len(lines):
         return table
-    new, starts, ends = Pieces.of(values), forms.starts[changed], forms.ends[changed]
+    forms = table.cells(int(table.conllu), lines)
+    new, starts, ends = Pieces.of(values), forms.starts, forms.ends
     if table.conllu:
-        found, text_starts, text_ends = places_in_text(table, surface, rows[changed])
+        found, text_starts, text_ends = places_in_text(table, surface_rows(table)[1], lines)
         starts, ends = np.concatenate((starts, text_starts)), np.concatenate((ends, text_ends))
         order = starts.argsort()
-        new = new.take(np.concatenate((np.arange(len(changed)), found))[order])
+        new = new.take(np.concatenate((np.arange(len(lines)), found))[order])
         starts, ends = starts[order], ends[order]
     return table.rewritten(splice(table.data, (starts, ends, [new])))

@@ -7,7 +7,7 @@ import re
 import select
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import webencodings
 
@@ -38,6 +38,7 @@ class Reader:
     formats: Sequence[str] = FORMATS
     encoding: str = "utf-8"
     wrapped: bool = False
+    field: str = "text"
     block_bytes: int = BLOCK_BYTES
     on_read: Callable[[int], object] | None = None
 
@@ -56,6 +57,7 @@ class Reader:
                     pending = unix_lines(pending + b"\n")
                 if layout is None and (idle or last or len(pending) >= _SNIFF_BYTES):
                     layout = self._layout(pending, source, last)
+                    layout = layout and replace(layout, field=self.field)
                     if layout and layout.skip:
                         pending, line = pending.split(b"\n", layout.skip)[-1], layout.skip + 1
                 cut = 0 if layout is None else len(pending) if last else layout.last_record_end(pending)

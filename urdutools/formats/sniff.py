@@ -14,6 +14,7 @@ _CONLLU_COMMENT = re.compile(rb"# ?(?:sent_id|text|newdoc(?: id)?|newpar(?: id)?
 _CONLLU_ROW = re.compile(rb"\d+(?:[-.]\d+)?(?:(?:\t[^\t]*){7,}|(?: +\S+){5} +(?:\d+|_)(?: +\S+){3})$")
 _JSON = re.compile(rb'\[?\s*\{\s*(?:"|\}$|$)')
 _SLASH = re.compile(rb"\S+/[A-Za-z][\w$-]*(?:\s+\S+/[A-Za-z][\w$-]*)*$")
+_INLINE = re.compile(rb"</[A-Z]+>")
 _TAG = re.compile(rb"[A-Z][A-Z0-9_$.+-]*$")
 _WORD_NAMES = {"id", "word", "words", "token", "tokens", "form", "text", "لفظ", "الفاظ"}
 _OTHER_NAMES = {"tag", "tags", "pos", "upos", "xpos", "label", "labels", "lemma", "feats", "ner", "postag", "ٹیگ"}
@@ -47,6 +48,8 @@ def _guess(lines: list[bytes], filled: list[bytes], accepted: Sequence[str]) -> 
         return "conllu"
     if _JSON.match(filled[0]) or _most(_JSON, filled):
         return "jsonl"
+    if "inline" in accepted and any(map(_INLINE.search, filled)):
+        return "inline"
     if _most(_SLASH, [line for line in filled if b"\t" not in line and b"://" not in line], len(filled)):
         return "slash"
     tabbed = [line for line in filled if b"\t" in line]
@@ -90,5 +93,5 @@ def _table_layout(format: str, lines: list[bytes], filled: list[bytes], tagged: 
         cells = line.decode(errors="replace").lower().split("\t" if b"\t" in line else None)
         names = tuple(re.sub(r"[\W_]", "", cell) for cell in cells)
         if len(names) == width > 1 and names[0] in _WORD_NAMES and _OTHER_NAMES.intersection(names[1:]):
-            return Layout(format, False, width, names, number + 1, tags)
-    return Layout(format, False, width, tags=tags)
+            return Layout(format, width=width, header=names, skip=number + 1, tags=tags)
+    return Layout(format, width=width, tags=tags)

@@ -14,7 +14,7 @@ CONLLU_FIELDS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel
 
 _TAB, _NEWLINE, _SPACE = 9, 10, 32
 _SPECIAL_ID = re.compile(rb"\d+[-.]\d+")
-_BOM = "\N{ZERO WIDTH NO-BREAK SPACE}".encode()
+_BOM = re.compile(rb"^(?:\xef\xbb\xbf)++(?!\t)", re.MULTILINE)
 
 
 @dataclass
@@ -55,16 +55,17 @@ class Table(Tokens):
     def rewritten(self, data: bytes, line_numbers: Index | None = None) -> "Table":
         """The table that results from an edit of `data`."""
         block = replace(self.block, data=data)
-        return _parse(block, self.line_numbers if line_numbers is None else line_numbers)
+        return parse_rows(block, self.line_numbers if line_numbers is None else line_numbers)
 
 
 def read_table(block: Block) -> Table:
     if block.layout.format == "slash":
-        return _parse(*_slash_rows(block))
-    return _parse(block, None)
+        return parse_rows(*_slash_rows(block))
+    return parse_rows(block, None)
 
 
-def _parse(block: Block, line_numbers: Index | None) -> Table:
+def parse_rows(block: Block, line_numbers: Index | None) -> Table:
+    """`line_numbers` says where each line came from, if the data is no longer as it was read."""
     data, layout = block.data, block.layout
     conllu = layout.format == "conllu"
     raw = np.frombuffer(data, np.uint8)
@@ -78,8 +79,8 @@ def _parse(block: Block, line_numbers: Index | None) -> Table:
     first_bytes = raw.take(starts)
     blank = first_bytes == _NEWLINE
     # Files joined by cat keep their byte order marks.
-    if any(data.startswith(_BOM, start) for start in starts[first_bytes == _BOM[0]].tolist()):
-        return _parse(replace(block, data=re.sub(rb"(?m)^(?:%b)+" % _BOM, b"", data)), numbers)
+    if any(_BOM.match(data, start) for start in starts[first_bytes == 0xEF].tolist()):
+        return parse_rows(replace(block, data=_BOM.sub(b"", data)), numbers)
     is_row = ~blank & (first_bytes != ord("#")) if conllu else ~blank
 
     # A cell is untidy if it is empty or has a space at either end.
@@ -94,13 +95,13 @@ def _parse(block: Block, line_numbers: Index | None) -> Table:
         rows = old.list()
         new = [_tidy(row, block, number) for row, number in zip(rows, numbers[suspects].tolist(), strict=True)]
         if new != rows:
-            return _parse(replace(block, data=splice(data, (old.starts, old.ends, [Pieces.of(new)]))), numbers)
+            return parse_rows(replace(block, data=splice(data, (old.starts, old.ends, [Pieces.of(new)]))), numbers)
     needless = blank & np.concatenate(([True], blank[:-1]))
     if needless.any():
         kept = (~needless).nonzero()[0]
-        return _parse(replace(block, data=join(lines.take(kept), b"\n")), numbers[kept])
+        return parse_rows(replace(block, data=join(lines.take(kept), b"\n")), numbers[kept])
     if len(blank) and not blank[-1]:
-        return _parse(replace(block, data=data + b"\n"), np.append(numbers, numbers[-1] + 1))
+        return parse_rows(replace(block, data=data + b"\n"), np.append(numbers, numbers[-1] + 1))
 
     rows = is_row.nonzero()[0]
     empty = np.zeros(0, np.intp)
@@ -108,7 +109,7 @@ def _parse(block: Block, line_numbers: Index | None) -> Table:
     if conllu:
         table.rows = rows = rows[_are_words(table)]
     forms = table.cells(int(conllu))
-    table.forms, table.starts, table.ends = forms, forms.starts, forms.ends
+    table.spans, table.starts, table.ends = forms, forms.starts, forms.ends
     bounds = np.concatenate(([0], rows.searchsorted(blank.nonzero()[0])))
     table.bounds = bounds[np.concatenate(([True], bounds[1:] > bounds[:-1]))]
     return table

@@ -11,6 +11,10 @@ from urdutools.arrays.spans import Coded, Pieces
 from urdutools.arrays.types import Index, Mask
 
 
+def line_ends(data: bytes) -> Index:
+    return (np.frombuffer(data, np.uint8) == ord("\n")).nonzero()[0]
+
+
 @dataclass
 class Tokens:
     """Forms as ranges of `data`. Sentence `i` is tokens `bounds[i]` up to `bounds[i + 1]`, and is never empty."""
@@ -30,8 +34,12 @@ class Tokens:
         return len(self.starts)
 
     @cached_property
-    def forms(self) -> Pieces:
+    def spans(self) -> Pieces:
         return Pieces(self.data, self.starts, self.ends - self.starts)
+
+    @cached_property
+    def forms(self) -> Pieces:
+        return self.spans
 
     @cached_property
     def sizes(self) -> Index:
@@ -63,6 +71,18 @@ class Tokens:
     def column(self, index: int) -> Pieces:
         """A column as feature templates number them, the form being 0."""
         return self.forms
+
+
+@dataclass
+class MendedTokens(Tokens):
+    """Tokens of which some have a form other than the range that they cover, such as one without its stray space."""
+
+    mended: Index
+    mended_forms: Pieces
+
+    @cached_property
+    def forms(self) -> Pieces:
+        return self.spans.replaced(self.mended, self.mended_forms)
 
 
 class Annotation(NamedTuple):

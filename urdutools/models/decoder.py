@@ -29,13 +29,24 @@ class Decoder:
         )
         self._limits = Limits([header["lexicon"], lexicon or {}], self.labels, self.fold)
         width, margin = (len(self.labels), -IMPOSSIBLE / 2) if exact else header["pruning"]
-        self._pruning = {} if exact else {k: v for k, v in model.arrays.items() if k.startswith("pruning.")}
-        self._frequent = KeyIndex(self._pruning.get("pruning.keys", np.zeros(0, np.uint64)))
         self._width, self._margin = min(int(width), len(self.labels)), float(margin)
+        self._bias, keys, self._listed = (
+            np.zeros(len(self.labels), np.float32),
+            np.zeros(0, np.uint64),
+            np.zeros((0, self._width)),
+        )
+        if "pruning.keys" in model.arrays and not exact:
+            self._bias, keys, self._listed = (model.arrays[f"pruning.{name}"] for name in ("bias", "keys", "labels"))
+        self._frequent = KeyIndex(keys)
         self.clear()
-        shape = self._scorer.transitions.shape
-        if set(shape) != {len(self.labels) + 1} or len(shape) < 2 or self._width < 1:
+        transitions, size = self._scorer.transitions, len(self.labels)
+        shape = transitions.shape
+        if set(shape) != {size + 1} or len(shape) not in (2, 3) or transitions.dtype != np.float32:
             raise ValueError("the transitions do not fit the labels")
+        if (self._bias.shape, self._listed.shape) != ((size,), (len(keys), self._width)) or (
+            self._listed >= size
+        ).any():
+            raise ValueError("the pruning does not fit the labels")
         self.columns = self._scorer.columns
         self.padding = max(self._scorer.reach, len(shape) - 1)
 
@@ -51,13 +62,13 @@ class Decoder:
         if scores is None:
             return
         kinds = self._limits.kinds(words)
-        scores = scores + self._pruning.get("pruning.bias", 0)
+        scores = scores + self._bias
         limited = kinds.nonzero()[0]
         scores[limited] += self._limits.penalties.take(kinds.take(limited), axis=0)
         candidates = prune(scores, self._width, self._margin)
         rows = self._frequent.find(words.hashes)
         if (listed := (rows < self._frequent.size) & (kinds == 0)).any():
-            candidates[listed] = self._pruning["pruning.labels"][rows[listed]]
+            candidates[listed] = self._listed[rows[listed]]
         if not len(self._candidates):
             candidates[0] = len(self.labels)
         self._candidates.extend(candidates)

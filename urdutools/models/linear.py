@@ -10,7 +10,7 @@ from urdutools.models.features import FeatureSums
 from urdutools.models.file import Model
 from urdutools.models.scorer import Emissions, Ids, Scorer
 from urdutools.models.sparse import SparseRows
-from urdutools.models.templates import parse_templates
+from urdutools.models.templates import Template, parse_templates
 from urdutools.models.words import WordTable
 
 
@@ -37,9 +37,14 @@ class LinearScorer:
         return score
 
 
+def read_weights(model: Model, width: int) -> tuple[list[Template], KeyIndex, Scores]:
+    """A model's templates, its features, and a row of weights for each feature and one of zeros."""
+    features = KeyIndex(model.arrays["features"])
+    weights = SparseRows(model.arrays, "weights", features.size, width).dense()
+    return parse_templates(enumerate(model.header["templates"]), model.name), features, weights
+
+
 def prepare(model: Model) -> Callable[[], Scorer]:
     """A maker of scorers, each with an empty store of word types."""
-    templates = parse_templates(enumerate(model.header["templates"]), model.name)
-    features, table = KeyIndex(model.arrays["features"]), WordTable(model.arrays)
-    weights = SparseRows(model.arrays, "weights", features.size, len(model.header["labels"])).dense()
-    return lambda: LinearScorer(FeatureSums(templates, features, weights, table), model.arrays["transitions"])
+    parts, table = read_weights(model, len(model.header["labels"])), WordTable(model.arrays)
+    return lambda: LinearScorer(FeatureSums(*parts, table), model.arrays["transitions"])

@@ -14,3 +14,15 @@ CLAUSE_ENDS = frozenset(
 )
 # Words that cannot open a sentence, so that a quotation or question before them is part of theirs.
 CONTINUERS = frozenset("کا کی کے کو نے سے پر تک والا والی والے نامی کہہ کہتے کہنے جیسا جیسی وغیرہ".split())
+POSTPOSITIONS = frozenset("کا کی کے کو نے سے میں پر تک".split())
+# Affixes that are often written apart, and are no common word on their own.
+PREFIXES = frozenset("بد بے با غیر نیم".split())
+SUFFIXES = frozenset(
+    "مند مندی مندوں مندانہ دار داری داروں داریاں داریوں گاہ گاہوں گاہیں انگیز انگیزی آمیز زدہ یافتہ شدہ کردہ "
+    "گردی خانہ خانے فروش فروشی پرست پرستی پسندی سازی گیر گیری ترین".split()
+)
+# What stands between the two halves of a reduplication: دن بہ دن.
+LINKERS = frozenset("بہ ب در".split())
+# Affixes that repair joins to their word, where the joined spelling is in use.
+BOUND_PREFIXES = frozenset({"نا"})
+BOUND_SUFFIXES = frozenset("مند مندی مندوں مندانہ".split())

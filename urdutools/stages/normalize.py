@@ -5,10 +5,14 @@ import numpy as np
 from urdutools.arrays.spans import Pieces, splice, weave
 from urdutools.arrays.types import Array, Index
 from urdutools.arrays.vocabulary import TypeCache
-from urdutools.formats.edits import replace_forms
+from urdutools.formats.edits import replace_forms, surface_rows
 from urdutools.formats.table import Table
 from urdutools.script.spelling import Spelling
 from urdutools.stages.chunks import Sieve, find_chunks
+
+
+def apply_edits(data: bytes, old: Pieces, new: Pieces) -> bytes:
+    return splice(data, (old.starts, old.ends, [new]))
 
 
 class Normalizer:
@@ -40,15 +44,12 @@ class Normalizer:
         return chunks.take(changed), new
 
     def text(self, data: bytes) -> bytes:
-        old, new = self.edits(data)
-        return splice(data, (old.starts, old.ends, [new]))
+        return apply_edits(data, *self.edits(data))
 
     def table(self, table: Table) -> Table:
-        return replace_forms(table, self._form_changes)
-
-    def _form_changes(self, forms: Pieces) -> tuple[Index, list[bytes]]:
+        lines, _ = surface_rows(table)
+        forms = table.cells(int(table.conllu), lines)
         changed, new = self._changes(forms)
         # A form of nothing but invisible characters stays, as its row must keep a form.
-        return changed, [
-            form.strip() or old for form, old in zip(weave(new).list(), forms.take(changed).list(), strict=True)
-        ]
+        values = [form.strip() or old for form, old in zip(weave(new).list(), forms.take(changed).list(), strict=True)]
+        return replace_forms(table, lines.take(changed), values)

@@ -78,6 +78,11 @@ class BlockTagger:
         }
         return ids, places
 
+    def label_ids(self, tokens: Tokens) -> list[Index]:
+        """For each model, the number of each token's label."""
+        ids, places = self.layout(tokens)
+        return [decoder.decode(ids).take(places) for decoder in self.decoders]
+
     def __call__(self, tokens: Tokens) -> list[Annotation]:
         ids, places = self.layout(tokens)
         annotations = []

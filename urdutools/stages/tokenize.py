@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from urdutools.arrays.hashing import code_points
+from urdutools.arrays.hashing import byte_offsets, code_points
 from urdutools.arrays.spans import Pieces, ranges
 from urdutools.arrays.types import Array, Index
 from urdutools.arrays.vocabulary import TypeCache
-from urdutools.formats.tokens import Tokens
+from urdutools.formats.tokens import Tokens, line_ends
 from urdutools.script.letters import URDU_LETTERS
 from urdutools.script.shapes import token_pattern
 from urdutools.stages.chunks import Sieve, find_chunks
@@ -46,18 +46,12 @@ class Tokenizer:
         return starts, ends
 
 
-def line_ends(data: bytes) -> Index:
-    return (np.frombuffer(data, np.uint8) == ord("\n")).nonzero()[0]
-
-
 def _split_chunks(chunks: list[str]) -> tuple[Array, Index]:
     """Each token's start and end in the bytes of its chunk, and the number of tokens of each chunk."""
     text = "\n".join(chunks) + "\n"
     edges = (edge for match in token_pattern().finditer(text) for edge in match.span())
     characters = code_points(text)
-    sizes = np.uint8(1) + (characters > 0x7F) + (characters > 0x7FF) + (characters > 0xFFFF)
-    offsets = np.zeros(len(text) + 1, np.int32)
-    np.cumsum(sizes, out=offsets[1:])
+    offsets = byte_offsets(characters)
     spans = offsets.take(np.fromiter(edges, np.int32)).reshape(-1, 2)
     breaks = offsets.take((characters == ord("\n")).nonzero()[0])
     counts = np.diff(spans[:, 0].searchsorted(breaks), prepend=0)

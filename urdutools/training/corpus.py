@@ -1,19 +1,21 @@
 """Labelled sentences held in memory, as learners and scorers read them."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
-from urdutools.arrays.spans import Pieces, ranges
+from urdutools.arrays.spans import Coded, Pieces, ranges
 from urdutools.arrays.types import Index
+from urdutools.arrays.vocabulary import coded
 from urdutools.errors import InputError, OptionError
-from urdutools.formats.blocks import TABLES
 from urdutools.formats.reader import Reader, source_name
-from urdutools.formats.table import CONLLU_FIELDS, Table, read_table
+from urdutools.formats.table import CONLLU_FIELDS, Table
 from urdutools.formats.tokens import Tokens
+from urdutools.inputs import read_tables
 
 
 @dataclass
@@ -68,6 +70,13 @@ class _CorpusTokens(Tokens):
         return self.columns[index]
 
 
+def misc_key(column: str) -> str:
+    """The key of MISC that a column name stands for, if any. Such keys start with a capital."""
+    if column.lower() == "ner":
+        return "NER"
+    return column if re.fullmatch(r"[A-Z][A-Za-z0-9]*", column) and column.lower() not in CONLLU_FIELDS else ""
+
+
 def label_cell(table: Table, column: str | None) -> int:
     """The place in a row of the column that a user names, or numbers from 1."""
     layout = table.block.layout
@@ -78,6 +87,8 @@ def label_cell(table: Table, column: str | None) -> int:
         cell = int(column) - 1
     elif column.lower() in names:
         cell = names.index(column.lower())
+    elif table.conllu and misc_key(column):
+        cell = names.index("misc")
     else:
         known = f"one of {', '.join(names)}, or " if names else ""
         raise OptionError(f"{table.block.source} has no column named {column}; give {known}a number from 2")
@@ -88,6 +99,10 @@ def label_cell(table: Table, column: str | None) -> int:
 
 def label_column(table: Table, column: str | None) -> Pieces:
     labels = table.cells(label_cell(table, column))
+    if table.conllu and column and (key := misc_key(column)):
+        cells, ids = coded(labels)
+        found = (re.search(rb"(?:^|\|)%b=([^|]+)" % key.encode(), cell) for cell in cells)
+        return Coded([match[1] if match else b"O" for match in found], ids).pieces()
     if not labels.lengths.all():
         raise table.block.error(
             "the word has no tag; give it one", table.line_numbers[table.rows[labels.lengths.argmin()]]
@@ -100,28 +115,19 @@ def base_names(paths: Sequence[str]) -> list[str]:
     return [os.path.basename(source_name(path)).encode(errors="replace").decode() for path in paths]
 
 
-def read_tables(paths: Sequence[str], reader: Reader | None = None) -> Iterator[Table]:
-    for path in paths:
-        for block in (reader or Reader(TABLES)).blocks(path):
-            block.check_decoded()
-            if block.layout.format not in TABLES:
-                raise OptionError(f"{block.layout.format} holds no tags; give --from one of {', '.join(TABLES)}")
-            if len(table := read_table(block)):
-                yield table
-
-
 def read_corpus(paths: Sequence[str], column: str | None = None, reader: Reader | None = None) -> Corpus:
     corpus = Corpus([], [], np.zeros(1, np.intp), sources=base_names(paths))
     for table in read_tables(paths, reader):
         cell, labels = label_cell(table, column), label_column(table, column)
         if not corpus.columns:
             corpus.columns = [[] for _ in range(table.width)]
-            corpus.label_column, corpus.field = cell - table.conllu, CONLLU_FIELDS[cell] if table.conllu else ""
+            corpus.label_column = cell - table.conllu
+            corpus.field = misc_key(column or "") or CONLLU_FIELDS[cell] if table.conllu else ""
         del corpus.columns[table.width :]
         for index, values in enumerate(corpus.columns):
             values += table.column(index).strings()
         corpus.bounds = np.append(corpus.bounds, table.bounds[1:] + len(corpus))
         corpus.labels += labels.strings()
-    if not set(corpus.labels) - {"_"}:
+    if not set(corpus.labels) - {"_", "O"}:
         raise InputError("holds no tagged words; see --column", ", ".join(map(source_name, paths)))
     return corpus

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pycrfsuite
 
+from urdutools.arrays.types import Index
 from urdutools.errors import InputError, OptionError
 from urdutools.models.file import Model
 from urdutools.training.examples import Examples, Features, linear_model
@@ -37,17 +38,16 @@ def parameters(settings: Settings) -> dict[str, Any]:
 
 
 @contextmanager
-def crfsuite_tagger(examples: Examples, features: Features) -> Iterator[pycrfsuite.Tagger]:
-    """A trained tagger whose attributes and labels are numbers, which crfsuite cannot garble."""
-    settings = examples.settings
+def crfsuite_tagger(ids: Index, gold: Index, bounds: Index, settings: Settings) -> Iterator[pycrfsuite.Tagger]:
+    """A tagger trained on feature `ids` (tokens, templates). Its names are numbers, which crfsuite cannot garble."""
     trainer = _Trainer(settings.algorithm, {**parameters(settings), "feature.possible_transitions": True})
     trainer.done, trainer.progress = 0, settings.progress
-    names = np.array([str(number) for number in range(max(len(features.keys), len(examples.labels)))], object)
-    spans = list(pairwise(examples.corpus.bounds.tolist()))
+    names = np.array([str(number) for number in range(max(ids.max(), gold.max()) + 1)], object)
+    spans = list(pairwise(bounds.tolist()))
     if settings.algorithm != "lbfgs":  # The online algorithms depend on the order; crfsuite takes no seed.
         spans = [spans[index] for index in np.random.default_rng(settings.seed).permutation(len(spans))]
     for start, end in spans:
-        trainer.append(names[features.ids[start:end]].tolist(), names[examples.gold[start:end]].tolist())
+        trainer.append(names[ids[start:end]].tolist(), names[gold[start:end]].tolist())
     with tempfile.TemporaryDirectory() as folder:
         path = os.path.join(folder, "model")
         trainer.train(path)
@@ -61,19 +61,19 @@ def crfsuite_tagger(examples: Examples, features: Features) -> Iterator[pycrfsui
             yield tagger
 
 
-def compile_weights(tagger: pycrfsuite.Tagger, examples: Examples, features: Features) -> Model:
-    size = len(examples.labels)
-    weights, transitions = np.zeros((len(features.keys), size), np.float32), np.zeros((size, size))
-    info = tagger.info()
+def fit_weights(features: Features, gold: Index, bounds: Index, labels: int, settings: Settings) -> Model:
+    weights, transitions = np.zeros((len(features.keys), labels), np.float32), np.zeros((labels, labels))
+    with crfsuite_tagger(features.ids, gold, bounds, settings) as tagger:
+        info = tagger.info()
     for matrix, found in ((weights, info.state_features), (transitions, info.transitions)):
         for (row, label), weight in found.items():
             matrix[int(row), int(label)] = weight
     model = linear_model(features, weights, transitions)
-    model.header["settings"] = {"algorithm": examples.settings.algorithm, **parameters(examples.settings)}
+    model.header["settings"] = {"algorithm": settings.algorithm, **parameters(settings)}
     return model
 
 
 def fit(examples: Examples) -> Model:
-    features = examples.features()
-    with crfsuite_tagger(examples, features) as tagger:
-        return compile_weights(tagger, examples, features)
+    return fit_weights(
+        examples.features(), examples.gold, examples.corpus.bounds, len(examples.labels), examples.settings
+    )

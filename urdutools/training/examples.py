@@ -1,5 +1,6 @@
 """A corpus as numbers: word types, label ids, and the features that templates find at each token."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -15,6 +16,7 @@ from urdutools.models.scorer import padded, padded_places
 from urdutools.models.sparse import pack
 from urdutools.models.templates import MAX_OFFSET, Cell, Hasher, Template, parse_templates
 from urdutools.models.words import SPELLING_ATTRIBUTES, Words, WordTable
+from urdutools.script.keys import fitting_fold
 from urdutools.training.corpus import Corpus
 from urdutools.training.settings import Settings
 
@@ -35,14 +37,30 @@ def read_templates(features: str) -> list[Template]:
     path = PRESETS / f"{features}.txt" if features in preset_names() else Path(features)
     if not path.exists():
         raise InputError(f"no such features; give a template file, or one of {', '.join(preset_names())}", features)
-    lines = list(read_lines(str(path)))
-    templates = parse_templates(lines, features)
+    known = TAG_ATTRIBUTES + OUTSIDE_ATTRIBUTES
+    return parse_template_file(str(path), lambda name: name in known or SPELLING_ATTRIBUTES.fullmatch(name))
+
+
+def parse_template_file(path: str, is_macro: Callable[[str], object]) -> list[Template]:
+    lines = list(read_lines(path))
+    templates = parse_templates(lines, path)
     for template in templates:
         for name, _, _ in template.cells:
-            if not SPELLING_ATTRIBUTES.fullmatch(name) and name not in TAG_ATTRIBUTES + OUTSIDE_ATTRIBUTES:
+            if not is_macro(name):
                 number = next(number for number, line in lines if line == template.text)
-                raise InputError(f"%{name} is no macro; urdu-train(1) lists them", features, number)
+                raise InputError(f"%{name} is no macro for this task; urdu-train(1) lists them", path, number)
     return templates
+
+
+def load_classes(classes: Model | str | None, fold: str) -> Model | None:
+    if classes is None or (classes == "bundled" and fold != "urdu"):
+        return None
+    model = load_model(BUNDLED_CLASSES if classes == "bundled" else classes)
+    if model.header.get("task") != "classes":
+        raise InputError("holds no word classes; make them with urdu-train --task classes", model.name)
+    if model.header.get("fold") != fold:
+        raise InputError(f"was made with --fold {model.header.get('fold')}; train with the same", model.name)
+    return model
 
 
 def numbered(values: list[str], first: str | None = None) -> tuple[list[str], Index]:
@@ -57,8 +75,13 @@ class Features:
     templates: list[Template]
     keys: Codes  # The distinct features, sorted.
     ids: Index  # (tokens, templates), into `keys`.
-    table: WordTable
+    arrays: dict[str, Array]  # What the templates look words up in.
     credit: list[str]  # Where the outside attributes came from.
+
+    @classmethod
+    def of(cls, templates: list[Template], hashes: Codes, arrays: dict[str, Array], credit: list[str]) -> "Features":
+        keys, ids = np.unique(hashes, return_inverse=True)
+        return cls(templates, keys, ids.reshape(hashes.shape).T, arrays, credit)
 
 
 class Examples:
@@ -80,7 +103,9 @@ class Examples:
 
     def own_table(self) -> tuple[Codes, dict[str, Array]]:
         counts = self.counts()
-        return self.hashes, {"count": counts.sum(axis=1).clip(max=255).astype(np.uint8), **self._tag_attributes(counts)}
+        seen = {"count": counts.sum(axis=1), "variety": (counts > 0).sum(axis=1)}
+        small = {name: values.clip(max=255).astype(np.uint8) for name, values in seen.items()}
+        return self.hashes, small | self._tag_attributes(counts)
 
     def _tag_attributes(self, counts: Array) -> dict[str, Array]:
         totals = counts.sum(axis=1, keepdims=True)
@@ -101,13 +126,10 @@ class Examples:
     @cached_property
     def outside(self) -> tuple[Codes, dict[str, Array], list[str]]:
         """The words, columns and credit of the classes file that applies."""
-        classes = self.settings.classes
-        if classes is None or (classes == "bundled" and self.fold != "urdu"):
+        model = load_classes(self.settings.classes, self.fold)
+        if model is None:
             return np.zeros(0, np.uint64), {}, []
-        model = load_model(BUNDLED_CLASSES if classes == "bundled" else classes)
         with reading(model.name):
-            if model.header["task"] != "classes":
-                raise InputError("holds no word classes; make them with urdu-train --task classes", model.name)
             table = WordTable(model.arrays)
             # Tags from a corpus with this tagset may be these very labels, or those of the test set.
             own = [
@@ -150,8 +172,16 @@ class Examples:
         def read(cell: Cell) -> Array:
             return values[cell.column, cell.attribute][places + cell.offset]
 
-        keys, ids = np.unique(Hasher(templates)(read, len(corpus)), return_inverse=True)
-        return Features(templates, keys, ids.reshape(len(templates), -1).T, table, credit if used else [])
+        return Features.of(templates, Hasher(templates)(read, len(corpus)), table.arrays(), credit if used else [])
+
+
+def words_seen(corpus: Corpus) -> Model:
+    """What any model trained on the corpus records of its words."""
+    fold = fitting_fold(corpus.forms)
+    return Model(
+        {"fold": fold},
+        WordTable.of(Examples(corpus, sorted(set(corpus.labels)), fold, Settings()).own_table()).arrays(),
+    )
 
 
 def linear_model(features: Features, weights: Array, transitions: Array) -> Model:
@@ -159,4 +189,4 @@ def linear_model(features: Features, weights: Array, transitions: Array) -> Mode
     used = weights.any(axis=1)
     header = {"templates": [template.text for template in features.templates], "outside": features.credit}
     arrays = {"features": features.keys[used], "transitions": np.pad(transitions, (0, 1)).astype(np.float32)}
-    return Model(header, {**arrays, **pack("weights", weights[used]), **features.table.arrays()})
+    return Model(header, {**arrays, **pack("weights", weights[used]), **features.arrays})

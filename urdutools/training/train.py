@@ -6,6 +6,7 @@ from importlib import import_module
 import numpy as np
 
 from urdutools.errors import InputError
+from urdutools.evaluation.spans import is_bio
 from urdutools.models.file import Model
 from urdutools.script.keys import fitting_fold
 from urdutools.stages.tag import BlockTagger
@@ -62,6 +63,6 @@ def accuracy(model: Model, corpus: Corpus, exact: bool = False) -> float:
 def _field_for(labels: list[str]) -> str:
     if UPOS.issuperset(labels):
         return "upos"
-    if all(label == "O" or label[:2] in ("B-", "I-") for label in labels):
+    if is_bio(labels):
         return "NER"
     return "feats" if all(label == "_" or "=" in label for label in labels) else "xpos"

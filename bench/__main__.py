@@ -1,0 +1,24 @@
+"""Prints the benchmark as Markdown: python -m bench CORPORA [SECTION...]"""
+
+import sys
+from pathlib import Path
+
+from bench import quality, speed
+from bench.timing import WORK
+
+SECTIONS = {
+    section.__name__: section
+    for section in (
+        *(quality.taggers, quality.bundled, quality.segmentation),
+        *(speed.tagging, speed.stages, speed.formats, speed.api, speed.memory),
+    )
+}
+
+corpora, *names = sys.argv[1:]
+if not set(names) <= set(SECTIONS):
+    sys.exit(f"the sections are: {' '.join(SECTIONS)}")
+if not Path(corpora, "raw/makhzan.txt").exists():
+    sys.exit(f"{corpora} lacks the raw text; run: make corpora")
+WORK.mkdir(parents=True, exist_ok=True)
+for name in names or SECTIONS:
+    SECTIONS[name](Path(corpora))

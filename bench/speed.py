@@ -1,0 +1,105 @@
+"""The sections of the benchmark that time things."""
+
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+from bench import inputs
+from bench.timing import best, made, run, table
+
+PEER = "python -m bench.peers"
+TAG_COLUMNS = "urdu-tag -j 1 --from columns --to columns -m"
+
+
+def peer_model(corpora: Path, peer: str, corpus: str = "mmpost") -> Path:
+    return made(f"{peer}-{corpus}.model", f"{PEER} {peer} train {{}} {corpora}/{corpus}/train.tsv")
+
+
+def our_model(corpora: Path, learner: str, corpus: str = "mmpost") -> Path:
+    return made(f"{learner}-{corpus}.model", f"urdu-train -q --learner {learner} -o {{}} {corpora}/{corpus}/train.tsv")
+
+
+@cache
+def reference_seconds(corpora: Path) -> float:
+    columns = inputs.as_format(inputs.text(corpora, "makhzan"), "columns")
+    return best(f"{PEER} reference tag {peer_model(corpora, 'reference')} {columns}")
+
+
+def tagging(corpora: Path) -> None:
+    """Slow taggers get the first megabyte or five; all are compared by the token."""
+    whole = inputs.count_tokens(inputs.text(corpora, "makhzan"))
+    reference = whole / reference_seconds(corpora)
+    taggers = {
+        "`-m cle`": (f"{TAG_COLUMNS} cle", 10**9),
+        "`-m upos`": (f"{TAG_COLUMNS} upos", 10**9),
+        "`-m cle --exact`": (f"{TAG_COLUMNS} cle --exact", 5 * 10**6),
+        "`-m cle --confidence`": (f"{TAG_COLUMNS} cle --confidence", 5 * 10**6),
+        "`--learner hmm`": (f"{TAG_COLUMNS} {our_model(corpora, 'hmm')}", 10**9),
+        "UDPipe 1": (f"{PEER} udpipe tag {peer_model(corpora, 'udpipe')}", 10**6),
+        "NLTK TnT": (f"{PEER} nltk tag {peer_model(corpora, 'nltk')}", 10**6),
+    }
+
+    def rows() -> Iterator[list[object]]:
+        yield ["reference tagger", f"{whole:,}", f"{reference:,.0f}", 1.0]
+        for name, (command, size) in taggers.items():
+            source = inputs.text(corpora, "makhzan", size)
+            tokens = inputs.count_tokens(source)
+            rate = tokens / best(f"{command} {inputs.as_format(source, 'columns')}")
+            yield [name, f"{tokens:,}", f"{rate:,.0f}", rate / reference]
+
+    table("Tagging columns", ["Tagger", "Tokens", "Tokens a second", "Times the reference"], rows())
+
+
+def stages(corpora: Path) -> None:
+    text = inputs.text(corpora, "makhzan")
+    sentence = inputs.text(corpora, "news", 1)
+    alone = best(f"urdu-tag -j 1 {text}")
+    pairs = {
+        "`normalize`, against urduhack": (f"urdu-normalize -j 1 {text}", f"{PEER} urduhack normalize {text}"),
+        "`tokenize`, against UDPipe's": (f"urdu-tokenize -j 1 {text}", f"{PEER} udpipe tokenize {text}"),
+        "`segment`, against `tag --no-segment`": (f"urdu-segment -j 1 {text}", f"urdu-tag -j 1 --no-segment {text}"),
+        "`tag` on one sentence, against `import numpy`": (f"urdu-tag {sentence}", "python -c 'import numpy'"),
+    }
+    times = {name: (best(ours), best(theirs)) for name, (ours, theirs) in pairs.items()}
+    times["`tag`, all stages and both models, against the reference"] = alone, reference_seconds(corpora)
+    times["`tag -j 2`, against `-j 1`"] = best(f"urdu-tag -j 2 {text}", cores=2), alone
+    rows = ([name, ours, theirs, theirs / ours] for name, (ours, theirs) in times.items())
+    table("Raw Makhzan", ["What", "Seconds", "Peer's seconds", "Times as fast"], rows)
+
+
+def formats(corpora: Path) -> None:
+    sources = {name: inputs.text(corpora, "makhzan", size) for name, size in inputs.SIZES.items()}
+    sources |= {"News, 5 MB": inputs.text(corpora, "news"), "Tweets, 3 MB": inputs.text(corpora, "tweets")}
+    every = ("text", "jsonl", "columns", "conllu")
+    commands = {"normalize": every, "tokenize": every[:2], "segment": every, "tag": every}
+    rows = (
+        [f"`{command}`", format]
+        + [best(f"urdu-{command} -j 1 {inputs.as_format(source, format)}", seconds=0.6) for source in sources.values()]
+        for command, readable in commands.items()
+        for format in readable
+    )
+    table("Seconds by command and format", ["Command", "Input", *sources], rows)
+
+
+def api(corpora: Path) -> None:
+    sources = {name: inputs.text(corpora, "makhzan", size) for name, size in inputs.SIZES.items()}
+    in_bulk = ("normalize", "tokenize", "segment", "Pipeline.conllu", "Pipeline.many", "Tagger.tag_many")
+
+    def seconds(call: str, source: Path) -> float:
+        sentences = made(f"{source.stem}.sentences", f"urdu-tokenize --to text {source}")
+        return best(f"python -m bench.api {call} {sentences}", seconds=0.6)
+
+    rows: list[list[object]] = [
+        [f"`{call}`", *(seconds(call, source) for source in sources.values())] for call in in_bulk
+    ]
+    for call in ("Pipeline", "Tagger.tag"):
+        rows.append(
+            [f"`{call}`, a sentence a call", seconds(call, sources["1 KB"]), seconds(call, sources["1 MB"]), ""]
+        )
+    table("Seconds through the Python API", ["Call", *sources], rows)
+
+
+def memory(corpora: Path) -> None:
+    source = inputs.ever_new(corpora)
+    rows = ([f"`{c}`", *run(f"urdu-{c} -j 2 {source}", cores=2)] for c in ("normalize", "tokenize", "segment", "tag"))
+    table("517 MB of ever new words, `-j 2`", ["Command", "Seconds", "Peak MB a process"], rows)

@@ -1,0 +1,57 @@
+"""The segmentation corpora, the damage done to them for testing, and the scores."""
+
+import random
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from urdutools.script.letters import NON_JOINERS, URDU_LETTERS, ZWNJ
+from urdutools.training.corpus import read_corpus
+
+_ZIA_MARKS = re.compile("[\u064b\u064e\u064f\u0650\u0651\u0652\u0670]")
+_ZIA_SPLITS = {"train": slice(-825), "fit": slice(-1325), "dev": slice(-1325, -825), "test": slice(-825, None)}
+_GAP = re.compile(f"([ {ZWNJ}]*)[^ {ZWNJ}]")
+
+
+def zia(corpora: Path, split: str) -> list[str]:
+    """`train` is `fit` and `dev` together."""
+    text = _ZIA_MARKS.sub("", (corpora / "zia/data_diacritized.txt").read_text("utf-8-sig"))
+    return [" ".join(line.split()) for line in text.splitlines()][_ZIA_SPLITS[split]]
+
+
+def mmpost(corpora: Path, split: str) -> list[str]:
+    sentences = read_corpus([str(corpora / f"mmpost/{split}.tsv")]).sentences()
+    return [" ".join(form for form, _ in sentence) for sentence in sentences]
+
+
+def unspaced(lines: Sequence[str]) -> list[str]:
+    return [re.sub(f"[ {ZWNJ}]", "", line) for line in lines]
+
+
+def damaged(lines: Sequence[str], pattern: str, replacement: str, share: float) -> list[str]:
+    rng = random.Random(0)
+    return [re.sub(pattern, lambda m: replacement if rng.random() < share else m[0], line) for line in lines]
+
+
+def dropped(lines: Sequence[str]) -> list[str]:
+    """30% of the spaces between a non-joining letter and the next word are gone."""
+    return damaged(lines, f"(?<=[{NON_JOINERS}]) (?=[{URDU_LETTERS}])", "", 0.3)
+
+
+def inserted(lines: Sequence[str]) -> list[str]:
+    """5% of the gaps after a non-joining letter inside a word have a space, which is where writers put one."""
+    return damaged(lines, f"(?<=[{NON_JOINERS}])(?=[{URDU_LETTERS}])", " ", 0.05)
+
+
+def gaps(lines: Sequence[str], mark: str = " ") -> set[tuple[int, int]]:
+    """Where `mark` stands, by line and by the number of other characters before it."""
+    return {
+        (number, place)
+        for number, line in enumerate(lines)
+        for place, gap in enumerate(_GAP.findall(line))
+        if place and (" " if " " in gap else gap[:1]) == mark
+    }
+
+
+def f1(wanted: set[tuple[int, int]], found: set[tuple[int, int]]) -> float:
+    return 200 * len(wanted & found) / max(len(wanted) + len(found), 1)

@@ -1,0 +1,38 @@
+"""Builds the bundled `ner` model from UNER, leaving out its dev and test parts."""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from recipes.prepare import split_of
+from recipes.taggers import MMPOST, UDTB
+from urdutools.evaluation.spans import entity_scores
+from urdutools.models.file import BUNDLED, Model
+from urdutools.training.corpus import Corpus, read_corpus
+from urdutools.training.settings import Settings
+from urdutools.training.train import predict, train
+
+TERMS = f"Non-commercial use only. Built from UNER (Khan, Daud, Nasir and Amjad 2016), {UDTB}, and {MMPOST}."
+
+
+def uner(corpora: Path, split: str) -> Corpus:
+    corpus = read_corpus([str(corpora / "uner/uner.txt")])
+    return corpus.select(np.array([number for number in range(len(corpus.bounds) - 1) if split_of(number) == split]))
+
+
+def entity_f1(model: Model, corpus: Corpus) -> float:
+    names, ids = np.unique([corpus.labels, predict(model, corpus)], return_inverse=True)
+    gold, predicted = ids.reshape(2, -1)
+    return entity_scores(gold, predicted, corpus.tokens().last, names.tolist())["all"]["f1"]
+
+
+def main(corpora: Path) -> None:
+    model = train(uner(corpora, "train"), Settings(c2=0.1))
+    model.header |= {"summary": "Named entities, as BIO labels (NER in MISC)", "terms": TERMS}
+    model.header["scores"] = {"dev entity F1": round(entity_f1(model, uner(corpora, "dev")), 2)}
+    model.save(BUNDLED / "ner.model")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

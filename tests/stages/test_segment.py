@@ -1,0 +1,121 @@
+import re
+
+import pytest
+from hypothesis import given, settings
+
+from recipes import boundaries
+from tests.helpers import CORPORA, DATA, NEWS, needs_corpora, rebuilt_texts, rows, run, texts
+from urdutools import Pipeline, normalize, segment
+from urdutools.formats.blocks import Block, Layout
+from urdutools.job import Job, Plan
+from urdutools.script.letters import ZWNJ
+from urdutools.stages.choices import Segmenting
+
+MESSY = "آپکا گھر بڑا ہےاور وہ پاکستا ن میں ہے۔"
+MODES = [{}, {"from_scratch": True}, {"compounds": True}, {"from_scratch": True, "compounds": True}]
+TOKENIZE = Job(Plan(tokenize=True))
+JOBS = [(Job(Plan(segmenting=c)), Job(Plan(tokenize=True, segmenting=c))) for c in (Segmenting(**m) for m in MODES)]
+
+
+def through(job, text, format="conllu", width=10):
+    return job(Block(text.encode(), Layout(format, width=width))).decode()
+
+
+def test_repair():
+    assert segment(MESSY) == "آپ کا گھر بڑا ہے اور وہ پاکستان میں ہے۔"
+    assert segment("وہ عقل مند ہے، نا اہل نہیں۔") == "وہ عقلمند ہے، نااہل نہیں۔"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [normalize(NEWS), "https://example.org/ہےاور #ہےاور_آپکا  12,5 in to\tہے", "جوان ایشوریا کاپی ٹرانسپورٹیشن"],
+    ids=["news", "protected", "names"],
+)
+def test_correct_text_comes_through(text):
+    assert segment(text) == text
+
+
+def test_from_scratch():
+    assert (
+        segment("ہمنےآجبا زارسے25آمخریدے۔وہمیٹھےتھے", from_scratch=True)
+        == "ہم نے آج بازار سے 25 آم خریدے۔ وہ میٹھے تھے"
+    )
+    assert segment("یہغیرقانونیہے", from_scratch=True) == f"یہ غیر{ZWNJ}قانونی ہے"
+
+
+@pytest.mark.parametrize(
+    "compound", ["جیل خانہ", "محنت و عظمت", "حالتِ زار", "کبھی کبھی", "دن بدن", "بد اخلاق", "پی ایچ ڈی"]
+)
+def test_each_kind_of_compound(compound):
+    assert segment(f"یہ {compound} ہے", compounds=True, joiner="_") == f"یہ {compound.replace(' ', '_')} ہے"
+
+
+def test_a_word_list_adds_and_protects():
+    words = ["آپکا", "لال گھر", "!کبھی کبھی"]
+    assert segment("آپکا لال گھر کبھی کبھی", compounds=True, joiner="+", words=words) == "آپکا لال+گھر کبھی کبھی"
+    assert segment("یہآپکاگھرہے", from_scratch=True, words=["آپکا"]) == "یہ آپکا گھر ہے"
+
+
+@pytest.mark.parametrize("mode", MODES)
+@settings(max_examples=60)
+@given(texts)
+def test_only_spaces_and_zwnj_change(mode, text):
+    text = f"{MESSY} {text} کبھی کبھی"
+    assert re.sub(f"[ {ZWNJ}]", "", segment(text, **mode)) == re.sub(f"[ {ZWNJ}]", "", text)
+
+
+@pytest.mark.parametrize(("on_rows", "on_text"), JOBS)
+@settings(max_examples=60)
+@given(texts)
+def test_rows_and_text_give_the_same_true_conllu(on_rows, on_text, text):
+    text = f"{MESSY} {text} کبھی کبھی پا کستانمیں\n"
+    output = through(on_rows, through(TOKENIZE, text, "text"))
+    assert output == through(on_text, text, "text")
+    assert all(said == spelt for said, spelt in rebuilt_texts(output))
+
+
+def test_conllu_keeps_the_text_and_gives_the_mended_form():
+    output = Pipeline(()).conllu(MESSY)
+    assert f"# text = {MESSY}\n" in output
+    assert [(row[0], row[1], row[9]) for row in rows(output)][:2] == [("1", "آپ", "SpaceAfter=No"), ("2", "کا", "_")]
+    assert (rows(output)[7][1], rows(output)[7][9]) == ("پاکستا ن", "CorrectForm=پاکستان")
+
+
+def test_a_named_joiner_rewrites_form_and_text():
+    job = Job(Plan(segmenting=Segmenting(compounds=True, joiner="_")))
+    output = through(job, through(TOKENIZE, "وہ کبھی کبھی آتاہے۔\n", "text"))
+    assert "# text = وہ کبھی_کبھی آتاہے۔\n" in output
+    assert [row[1] for row in rows(output)] == ["وہ", "کبھی_کبھی", "آتا", "ہے", "۔"]
+
+
+def test_annotation_is_left_alone():
+    tagged = Pipeline(segment=False).conllu(MESSY)
+    assert through(JOBS[0][0], tagged) == tagged
+    assert through(JOBS[0][0], "ہےاور\tX\n\n", "columns", 2) == "ہےاور\tX\n\n"
+    assert through(JOBS[0][0], "ہےاور\nپاکستا\nن\n\n", "columns", 1) == "ہے\nاور\nپاکستان\n\n"
+
+
+def test_a_trained_model_and_the_baseline(tmp_path):
+    spaced = run(
+        "tokenize", "--to", "text", stdin=" ".join(row[0] for row in rows((DATA / "train.tsv").read_text("utf-8")))
+    )
+    run("train", "--task", "segment", "-o", tmp_path / "m", stdin=spaced)
+    for method in ("crf", "maxmatch"):
+        flags = ["-m", tmp_path / "m", "--from-scratch", "--method", method]
+        assert run("segment", *flags, stdin="علینےگھرمیںکتابدیکھی") == "علی نے گھر میں کتاب دیکھی\n"
+
+
+def test_entities_are_learnt_from_inline_markup_and_written_to_misc(tmp_path):
+    marked = "<PERSON>علی احمد</PERSON> نے <LOCATION>لاہور</LOCATION>میں گھر لیا۔\r\n" * 9
+    run("train", "-o", tmp_path / "m", stdin=marked.encode("utf-16"))
+    output = run("tag", "-m", tmp_path / "m", stdin="علی احمد نے لاہور میں گھر لیا")
+    assert [row[9] for row in rows(output)][:5] == ["NER=B-PERSON", "NER=I-PERSON", "_", "NER=B-LOCATION", "_"]
+    assert Pipeline("ner")("وہ کراچی میں رہتا ہے۔")[0].tags["NER"][1] == "B-LOCATION"
+
+
+@needs_corpora
+def test_repair_on_news_that_it_was_not_trained_on():
+    gold = boundaries.mmpost(CORPORA, "dev")
+    typed = boundaries.dropped(gold)
+    wanted, given_, found = map(boundaries.gaps, (gold, typed, segment("\n".join(typed)).split("\n")))
+    assert boundaries.f1(wanted - given_, found ^ given_) > 95

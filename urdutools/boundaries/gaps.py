@@ -1,0 +1,64 @@
+"""Labels the gaps between letters, by a CRF or by maximum matching."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from urdutools.arrays.types import Index, Mask, Scores
+from urdutools.boundaries.evidence import Covers, Evidence
+from urdutools.boundaries.letters import NON_JOINER, SPACE, Letters
+from urdutools.boundaries.usage import Usage
+from urdutools.models.file import Model
+from urdutools.models.linear import read_weights
+from urdutools.models.templates import Hasher
+from urdutools.models.viterbi import viterbi
+
+LABELS = ("inside", "word", "compound")
+INSIDE, WORD, COMPOUND = range(3)
+Labeller = Callable[[Letters], Index]
+
+
+def open_gaps(letters: Letters, covers: Covers, least_odds: float) -> Mask:
+    """The gaps worth asking about: any with a space, and those where the word list allows a boundary."""
+    plausible = (covers.odds[: len(letters)] >= least_odds) | (letters.before == SPACE)
+    return letters.inner & plausible & (letters.before != NON_JOINER)
+
+
+class GapModel:
+    """Gaps that are not open are inside a word, and cut the chain as a sentence's end does."""
+
+    def __init__(self, model: Model, usage: Usage) -> None:
+        self._usage, self._transitions = usage, model.arrays["transitions"]
+        templates, self._features, self._weights = read_weights(model, len(self._transitions) - 1)
+        self._hasher = Hasher(templates)
+        self._least_odds = float(model.header["least_odds"])
+        # What it costs to overrule the writer: to cut where there is no space, and to close one that there is.
+        self._caution = np.array(model.header["caution"], np.float32).reshape(2)
+
+    def __call__(self, letters: Letters) -> Index:
+        covers = Covers(letters, self._usage, self._usage.costs)
+        asked, size = open_gaps(letters, covers, self._least_odds), self._weights.shape[1]
+
+        def emissions(slots: Index, candidates: Index) -> Scores:
+            found = self._features.find(self._hasher(Evidence(letters, self._usage, covers, slots), len(slots)))
+            scores = np.zeros((len(slots), size), np.float32)
+            for rows in found:
+                scores += self._weights.take(rows, axis=0)
+            scores[:, INSIDE] += np.where(letters.before.take(slots) == SPACE, -self._caution[1], self._caution[0])
+            return scores.T
+
+        candidates = np.where(asked[:, None], np.arange(size, dtype=np.uint8), np.uint8(size))
+        return viterbi(candidates, emissions, self._transitions) * asked
+
+
+class MaximumMatching:
+    """The baseline: the cover with the fewest dictionary words. A letter outside any costs as much as three."""
+
+    def __init__(self, usage: Usage) -> None:
+        self._usage = usage
+        # Frequency only breaks ties.
+        self._costs = 1 + usage.costs / 1000
+
+    def __call__(self, letters: Letters) -> Index:
+        covers = Covers(letters, self._usage, self._costs, unknown=1, per_letter=3)
+        return (letters.inner & (covers.odds[: len(letters)] > 0) & (letters.before != NON_JOINER)) * WORD

@@ -1,0 +1,60 @@
+"""urdu-segment"""
+
+from typing import Any
+
+import click
+
+from urdutools.cli import options
+from urdutools.cli.filters import filter_options, run_filter
+from urdutools.formats.reader import read_lines
+from urdutools.job import Job, Plan
+from urdutools.stages.choices import METHODS, Segmenting
+
+FORMATS = ("text", "conllu", "columns", "jsonl")
+
+
+@options.command(
+    "segment",
+    "urdu-normalize news.txt | urdu-segment > spaced.txt",
+    "tr -d ' ' < news.txt | urdu-segment --from-scratch",
+    "urdu-tokenize news.txt | urdu-segment --compounds --joiner _ | urdu-tag",
+)
+@click.option("--from-scratch", is_flag=True, help="Ignore the spaces between Urdu letters, as for OCR output.")
+@click.option("--compounds", is_flag=True, help="Join compounds, reduplications, affixed words and abbreviations.")
+@click.option("--joiner", metavar="TEXT", help="What stands between the parts of a compound (default: ZWNJ).")
+@click.option(
+    "--words",
+    type=options.PATH,
+    metavar="FILE",
+    help="A list, one a line: words to keep whole, phrases to join, and !phrases to keep apart.",
+)
+@click.option(
+    "-m",
+    "--model",
+    default="segment",
+    metavar="NAME|PATH",
+    shell_complete=options.complete_model,
+    help="A model from urdu-train --task segment (default: segment).",
+)
+@click.option("--method", type=click.Choice(METHODS), default="crf", help="maxmatch is the dictionary baseline.")
+@filter_options(FORMATS, FORMATS, "that of the input")
+def command(
+    from_scratch: bool,
+    compounds: bool,
+    joiner: str | None,
+    words: str | None,
+    model: str,
+    method: str,
+    to: str | None,
+    **io: Any,
+) -> None:
+    """Repair word boundaries, in text or CoNLL.
+
+    Glued words are split and words broken by a stray space are mended, where the model is
+    confident. Only spaces and ZWNJ change. URLs, hashtags, numbers, Latin text and rows that
+    already have annotation stay as they are. In CoNLL-U the text and forms stay as they were
+    typed, and a joined word is given as CorrectForm, unless --joiner is named.
+    """
+    listed = tuple(line for _, line in read_lines(words, io["encoding"])) if words else ()
+    choices = Segmenting(model, from_scratch, compounds, joiner, listed, method)
+    run_filter(Job(Plan(lines=True, segmenting=choices, to=to)), **io)

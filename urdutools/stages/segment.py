@@ -1,0 +1,68 @@
+"""Puts word boundaries right in a block, whether it is text or rows."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from urdutools.arrays.spans import windows
+from urdutools.arrays.types import Mask
+from urdutools.boundaries.compounds import Compounder
+from urdutools.boundaries.cuts import Cuts
+from urdutools.boundaries.gaps import GapModel, MaximumMatching
+from urdutools.boundaries.repair import Repairer
+from urdutools.boundaries.rows import movable, recut
+from urdutools.boundaries.scratch import FromScratch
+from urdutools.boundaries.usage import Usage
+from urdutools.errors import InputError
+from urdutools.formats.table import Table
+from urdutools.formats.tokens import Tokens
+from urdutools.models.file import load_model, reading
+from urdutools.script.letters import ZWNJ
+from urdutools.stages.choices import Segmenting
+
+
+class Segmenter:
+    def __init__(self, choices: Segmenting) -> None:
+        self._joiner = choices.joiner
+        model = load_model(choices.model)
+        whole = [entry.lstrip("!") for entry in choices.words if len(entry.split()) == 1]
+        joined = [entry for entry in choices.words if len(entry.split()) > 1 and not entry.startswith("!")]
+        apart = [entry[1:] for entry in choices.words if len(entry.split()) > 1 and entry.startswith("!")]
+        with reading(model.name):
+            if model.header["task"] != "segment":
+                raise InputError("is not a segment model; make one with urdu-train --task segment", model.name)
+            usage = Usage(model.arrays)
+            part = model.part("scratch" if choices.from_scratch else "repair")
+            label = MaximumMatching(usage) if choices.method == "maxmatch" else GapModel(part, usage)
+            self._cut: Callable[[Tokens, Mask, Mask], Cuts]
+            self._cut = FromScratch(label, whole) if choices.from_scratch else Repairer(label, usage, whole, apart)
+            self._compounder = None
+            if choices.compounds:
+                learnt = model.part("compounds") if "compounds" in model.header["parts"] else None
+                self._compounder = Compounder(learnt, joined, apart)
+
+    def text(self, tokens: Tokens) -> bytes:
+        return self._in_text(tokens).text()
+
+    def tokens(self, tokens: Tokens) -> Tokens:
+        return self._in_text(tokens).words()
+
+    def table(self, table: Table) -> Table:
+        if not len(table):
+            return table
+        return recut(table, self._cuts(table, *movable(table)), respell=self._joiner is not None)
+
+    def _in_text(self, tokens: Tokens) -> Cuts:
+        spaced = (tokens.starts.take(np.arange(1, len(tokens) + 1), mode="clip") - tokens.ends == 1) & ~tokens.last
+        spaced &= windows(tokens.data + b"\n", "u1").take(tokens.ends) == ord(" ")
+        return self._cuts(tokens, np.ones(len(tokens), bool), spaced)
+
+    def _cuts(self, tokens: Tokens, free: Mask, spaced: Mask) -> Cuts:
+        cuts = self._cut(tokens, free, spaced)
+        cuts.joiner = ZWNJ if self._joiner is None else self._joiner
+        if self._compounder and len(tokens):
+            lasts = cuts.last_pieces
+            owners = cuts.owners.take(lasts)
+            neighbours = (owners == cuts.owners.take(lasts + 1, mode="clip")) & (lasts + 1 < len(cuts.owners))
+            cuts = cuts.joined(lasts[self._compounder(cuts.words()) & (neighbours | spaced.take(owners))])
+        return cuts

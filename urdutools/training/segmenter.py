@@ -1,0 +1,171 @@
+"""Trains a segment model: letter-gap CRFs that ignore spaces and that repair them, and a tagger of compounds."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from urdutools.arrays.types import Array, Codes, Index
+from urdutools.boundaries.evidence import ATTRIBUTES, Covers, Evidence
+from urdutools.boundaries.gaps import COMPOUND, INSIDE, LABELS, WORD, open_gaps
+from urdutools.boundaries.letters import NON_JOINER, PADDING, SPACE, Letters
+from urdutools.boundaries.repair import may_mend
+from urdutools.boundaries.usage import Usage
+from urdutools.errors import InputError
+from urdutools.formats.tokens import Tokens
+from urdutools.models.file import Model
+from urdutools.models.templates import Hasher, Template
+from urdutools.models.words import WordTable
+from urdutools.script.letters import NON_JOINERS, ZWNJ
+from urdutools.training import crf
+from urdutools.training.corpus import Corpus
+from urdutools.training.examples import PRESETS, Features, load_classes, parse_template_file
+from urdutools.training.settings import Settings
+from urdutools.training.train import train
+from urdutools.training.usage import Counts
+
+_PARTS = 5
+_OWN_WEIGHT = 3  # A word of the training text counts for this many of raw text, being known to be right.
+_LEAST_ODDS = {"scratch": -16.0, "repair": -13.0}
+_CAUTION = {"scratch": (0.0, 0.0), "repair": (1.0, 0.0)}
+# The share of spaces dropped, after a letter that joins the next and after one that does not; and of words broken.
+_DROPPED, _BROKEN = (0.01, 0.15), 0.03
+_ROUNDS = 4
+_COMPOUND_BONUS = 0.5  # Trades a little precision for recall on the rare label.
+
+# An example is what the writer typed, and what was meant.
+Example = tuple[str, str]
+
+
+def word_runs(blocks: Iterable[Tokens]) -> list[str]:
+    """The runs of Urdu words, each spaced; a non-joiner stands between the parts of a compound."""
+    runs = []
+    for tokens in blocks:
+        forms = [re.sub(f"[ _{ZWNJ}]+", ZWNJ, form) for form in tokens.forms.strings()]
+        marked = zip(forms, Letters.of(forms).pure.tolist(), tokens.last.tolist(), strict=True)
+        text = "".join(form + ("\n" if last else " ") if pure else "\n" for form, pure, last in marked)
+        runs += [run for line in text.split("\n") if (run := line.strip(f" {ZWNJ}"))]
+    return runs
+
+
+def joining_corpus(runs: Iterable[str]) -> Corpus:
+    """The parts of words as tokens, labelled I where one continues a compound and B elsewhere."""
+    return Corpus.of(
+        [(part, "I" if n else "B") for word in run.split() for n, part in enumerate(filter(None, word.split(ZWNJ)))]
+        for run in runs
+    )
+
+
+def train_segmenter(
+    runs: Sequence[str], raw: Iterable[Tokens], settings: Settings, for_repair: Sequence[str] = ()
+) -> Model:
+    """`raw` text only adds to the counts. Runs `for_repair` have right spaces but do not mark their compounds."""
+    if sum(run.count(" ") for run in runs) < 20:
+        raise InputError("too little spaced Urdu text to learn word boundaries from")
+    templates = _templates(settings.features)
+    counts, rng = Counts(), np.random.default_rng(settings.seed)
+    counts.add(raw)
+    parts = [(runs[a:b], for_repair[c:d]) for (a, b), (c, d) in zip(_split(runs), _split(for_repair), strict=True)]
+    numbers = [
+        counts.add([Tokens.of([re.split(f"[ {ZWNJ}]+", run) for run in (*own, *other)])], _OWN_WEIGHT)
+        for own, other in parts
+    ]
+    # Each part is described by the counts of the others, so that it has unknown words as new text does.
+    arrays, *held_out = counts.usages([None, *numbers])
+    classes = load_classes(settings.classes, "urdu")
+    for each in (arrays, *held_out):
+        each["usage.classes"] = _classes_of(each["usage.words"], classes)
+    usages = list(map(Usage, held_out))
+    examples = {
+        "scratch": [[(re.sub(f"[ {ZWNJ}]", "", run), run) for run in own] for own, _ in parts],
+        "repair": [_damaged([*own, *other], usage, rng) for (own, other), usage in zip(parts, usages, strict=True)],
+    }
+    model = Model({"task": "segment", "learner": "crf", "labels": LABELS, "scores": {}}, arrays)
+    model.header["data"] = {"words": sum(run.count(" ") + 1 for run in (*runs, *for_repair))}
+    model.header["templates"] = [template.text for template in templates]
+    for name, by_part in examples.items():
+        model.add_part(name, _fit(name, by_part, usages, templates, settings))
+    if any(ZWNJ in run for run in runs):
+        model.add_part("compounds", train(joining_corpus(runs), replace(_penalised(settings), features="default")))
+    return model
+
+
+def _penalised(settings: Settings) -> Settings:
+    """Few labels need lighter penalties than tagging does."""
+    penalties: dict[str, Any] = {"c1": 0.02, "c2": 0.2} if settings.algorithm == "lbfgs" else {}
+    return replace(settings, **{key: value for key, value in penalties.items() if getattr(settings, key) is None})
+
+
+def _classes_of(words: Codes, classes: Model | None) -> Array:
+    if classes is None:
+        return np.zeros((2, len(words)), np.uint16)
+    table = WordTable(classes.arrays)
+    rows = table.index.find(words)
+    return np.array([np.append(table.columns[name], 0).take(rows) for name in ("class64", "class256")], np.uint16)
+
+
+def _split(items: Sequence[str]) -> Iterator[tuple[int, int]]:
+    return pairwise(len(items) * part // _PARTS for part in range(_PARTS + 1))
+
+
+def _templates(features: str) -> list[Template]:
+    path = str(PRESETS / "segment.gaps") if features == "default" else features
+    templates = parse_template_file(path, ATTRIBUTES.__contains__)
+    for template in templates:
+        for name, offset, column in template.cells:
+            if column or abs(offset) > (PADDING if name in ATTRIBUTES[:3] else 0):
+                raise InputError(f"{template.text} looks too far; see docs/segmentation.md", features)
+    return templates
+
+
+def _damaged(runs: Sequence[str], usage: Usage, rng: np.random.Generator) -> list[Example]:
+    """Words with spaces dropped between them, and pairs that repair would ask about, true or made."""
+    examples: Counter[Example] = Counter()
+    pairs: list[Example] = []
+    for run in runs:
+        words = run.split()
+        pairs += [(f"{a} {b}",) * 2 for a, b in pairwise(words) if ZWNJ not in a + b] * _ROUNDS
+        for _ in range(_ROUNDS):
+            chances = rng.random((len(words), 3)).tolist()
+            group: list[str] = []
+            for number, (word, (dropped, broken, place)) in enumerate(zip(words, chances, strict=True), 1):
+                group.append(word)
+                if number == len(words) or dropped >= _DROPPED[word[-1] in NON_JOINERS]:
+                    examples["".join(group), " ".join(group)] += 1
+                    group = []
+                if broken < _BROKEN and len(word) > 2 and ZWNJ not in word:
+                    at = 1 + int(place * (len(word) - 1))
+                    pairs.append((f"{word[:at]} {word[at:]}", word))
+    left, right, joined = (
+        Letters.of([pick(typed) for typed, _ in pairs]).line_hashes
+        for pick in (lambda typed: typed.split()[0], lambda typed: typed.split()[1], str)
+    )
+    examples.update(pairs[index] for index in may_mend(usage, left, right, joined).tolist())
+    # A common word teaches little more the hundredth time.
+    return [example for example, count in examples.items() for _ in range(math.isqrt(count))]
+
+
+def _fit(
+    name: str, by_part: list[list[Example]], usages: list[Usage], templates: list[Template], settings: Settings
+) -> Model:
+    hashes, labels, firsts = [], [], []
+    for examples, usage in zip(by_part, usages, strict=True):
+        typed, meant = (Letters.of([example[side] for example in examples]) for side in (0, 1))
+        covers = Covers(typed, usage, usage.costs)
+        slots = open_gaps(typed, covers, _LEAST_ODDS[name]).nonzero()[0]
+        hashes.append(Hasher(templates)(Evidence(typed, usage, covers, slots), len(slots)))
+        before = meant.before.take(slots)
+        labels.append(np.select([before == SPACE, before == NON_JOINER], [WORD, COMPOUND], INSIDE))
+        firsts.append(np.diff(slots, prepend=-2) > 1)
+    gold: Index = np.concatenate(labels)
+    bounds = np.append(np.concatenate(firsts), True).nonzero()[0]
+    features = Features.of(templates, np.concatenate(hashes, axis=1), {}, [])
+    part = crf.fit_weights(features, gold, bounds, max(int(gold.max()), WORD) + 1, _penalised(settings))
+    part.arrays["transitions"][:, COMPOUND:-1] += _COMPOUND_BONUS
+    part.header |= {"least_odds": _LEAST_ODDS[name], "caution": _CAUTION[name]}
+    return part
