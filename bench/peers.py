@@ -2,9 +2,12 @@
 
 import pickle
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import groupby
 from typing import Any
+
+Features = Callable[[list[str]], list[list[str]]]
 
 
 def sentences(path: str) -> Iterator[list[list[str]]]:
@@ -26,24 +29,40 @@ def five_features(words: list[str]) -> list[list[str]]:
     ]
 
 
-def reference_train(model: str, corpus: str) -> None:
+def nineteen_features(words: list[str]) -> list[list[str]]:
+    padded = ["<s>", "<s>", *words, "</s>", "</s>"]
+    return [
+        [
+            *("bias", f"len={len(word)}", f"digits={word.isdigit()}", f"letters={word.isalpha()}"),
+            *(f"w{offset}={padded[i + offset]}" for offset in range(5)),
+            *(f"pair{offset}={padded[i + offset]}|{padded[i + offset + 1]}" for offset in (1, 2)),
+            *(affix for size in range(1, 5) for affix in (f"p{size}={word[:size]}", f"s{size}={word[-size:]}")),
+        ]
+        for i, word in enumerate(words)
+    ]
+
+
+def reference_train(model: str, corpus: str, features: Features = five_features) -> None:
     import pycrfsuite
 
     trainer = pycrfsuite.Trainer(params={"c1": 0.1, "c2": 0.1, "max_iterations": 100}, verbose=False)
     trainer.set("feature.possible_transitions", True)
     for rows in sentences(corpus):
-        trainer.append(five_features([row[0] for row in rows]), [row[-1] for row in rows])
+        trainer.append(features([row[0] for row in rows]), [row[-1] for row in rows])
     trainer.train(model)
 
 
-def reference_tag(model: str, text: str) -> None:
+def reference_tag(model: str, text: str, features: Features = five_features) -> None:
     import pycrfsuite
 
     tagger = pycrfsuite.Tagger()
     tagger.open(model)
     for rows in sentences(text):
         words = [row[0] for row in rows]
-        write(words, tagger.tag(five_features(words)))
+        write(words, tagger.tag(features(words)))
+
+
+plain_train, plain_tag = (partial(action, features=nineteen_features) for action in (reference_train, reference_tag))
 
 
 def nltk_train(model: str, corpus: str) -> None:

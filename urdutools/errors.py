@@ -29,4 +29,6 @@ def extra(module: str, name: str) -> ModuleType:
     try:
         return import_module(module)
     except ImportError:
-        raise UrduToolsError(f"this needs {module}; in the urdutools folder run: pip install '.[{name}]'") from None
+        raise UrduToolsError(
+            f"this needs {module.partition('.')[0]}; in the urdutools folder run: pip install '.[{name}]'"
+        ) from None

@@ -58,7 +58,7 @@ def test_options():
 def test_tokenize_loses_no_character(text, chosen):
     text = text.lstrip("\N{ZERO WIDTH NO-BREAK SPACE}")
     tokens = [token for sentence in tokenize(text, **chosen) for token in sentence]
-    assert tokens == [match[0] for match in token_pattern().finditer(text)]
+    assert tokens == [token for token in token_pattern().findall(text) if not token.isspace()]
     assert "".join(tokens) == "".join(text.split())
 
 

@@ -9,7 +9,7 @@ from urdutools.arrays.types import Array, Index, Mask
 
 _LONG = 255
 _SIZES = np.arange(_LONG + 1, dtype=np.uint8)
-_GROUP = 12  # Fewer pieces of one length than this are quicker to copy one by one.
+_GROUP = 20  # Fewer pieces of one length than this are quicker to copy one by one.
 
 
 class Pieces(NamedTuple):
@@ -30,12 +30,6 @@ class Pieces(NamedTuple):
 
     def take(self, rows: Index) -> "Pieces":
         return Pieces(self.data, self.starts.take(rows), self.lengths.take(rows))
-
-    def spread(self, rows: Index, size: int) -> "Pieces":
-        """These pieces at `rows` of a column that is otherwise empty."""
-        starts, lengths = np.zeros((2, size), np.intp)
-        starts[rows], lengths[rows] = self.starts, self.lengths
-        return Pieces(self.data, starts, lengths)
 
     def replaced(self, rows: Index, new: "Pieces") -> "Pieces":
         if not len(rows):
@@ -66,7 +60,14 @@ class Coded(NamedTuple):
         return Pieces.of(self.values).take(self.ids)
 
 
-Column: TypeAlias = Pieces | Coded | bytes
+class Sparse(NamedTuple):
+    """Pieces for some `rows` of a column that is otherwise empty."""
+
+    pieces: Pieces
+    rows: Index
+
+
+Column: TypeAlias = Pieces | Coded | Sparse | bytes
 
 
 def where(mask: Mask, then: bytes, otherwise: bytes = b"") -> Coded:
@@ -98,14 +99,22 @@ def windows(data: bytes | bytearray | Array, dtype: str) -> Array:
 def weave(*columns: Column) -> Pieces:
     """Each row's strings joined, and the rows laid end to end in the result's `data`."""
     parts = _merged(columns)
-    lengths = sum(part.lengths for part in parts[1:]) + parts[0].lengths
-    starts = lengths.cumsum() - lengths
-    output = np.empty(lengths.sum(), np.uint8)
-    offsets = starts
+    dense = [part.lengths for part in parts if isinstance(part, Pieces)]
+    lengths = sum(dense[1:], dense[0].copy())
     for part in parts:
-        _copy(part, output, offsets)
-        offsets = offsets + part.lengths
-    return Pieces(output.tobytes(), starts, lengths)
+        if isinstance(part, Sparse):
+            lengths[part.rows] += part.pieces.lengths
+    ends = lengths.cumsum()
+    output = np.empty(ends[-1] if len(ends) else 0, np.uint8)
+    offsets = ends - lengths
+    for part in parts:
+        if isinstance(part, Sparse):
+            _copy(part.pieces, output, offsets.take(part.rows))
+            offsets[part.rows] += part.pieces.lengths
+        else:
+            _copy_with_room(part, output, offsets, ends)
+            offsets += part.lengths
+    return Pieces(output.tobytes(), ends - lengths, lengths)
 
 
 def join(*columns: Column) -> bytes:
@@ -128,10 +137,10 @@ def splice(data: bytes, *edits: tuple[Index, Index, Sequence[Column]]) -> bytes:
     return join(*columns) + data[row_ends[-1] :]
 
 
-def _merged(columns: Sequence[Column]) -> list[Pieces]:
+def _merged(columns: Sequence[Column]) -> list[Pieces | Sparse]:
     """Joins neighbouring columns of few values into one, as the cost is per piece and not per byte."""
-    size = next(len(column[1]) for column in columns if not isinstance(column, bytes))
-    parts: list[Pieces | Coded] = []
+    size = next(len(column[1]) for column in columns if isinstance(column, Pieces | Coded))
+    parts: list[Pieces | Coded | Sparse] = []
     for column in columns:
         last = parts[-1] if parts else None
         if isinstance(last, Coded) and isinstance(column, bytes):
@@ -148,6 +157,20 @@ def _merged(columns: Sequence[Column]) -> list[Pieces]:
         else:
             parts.append(column)
     return [part.pieces() if isinstance(part, Coded) else part for part in parts]
+
+
+def _copy_with_room(pieces: Pieces, output: Array, offsets: Index, row_ends: Index) -> None:
+    """Where every row has room, copies a fixed number of bytes for all; later columns overwrite the excess."""
+    room = int((row_ends - offsets).min()) if len(offsets) >= _GROUP else 0
+    if room < 16:
+        return _copy(pieces, output, offsets)
+    size = 8 if pieces.lengths.max() <= 8 else 16
+    source = bytes(pieces.data) + bytes(size) if pieces.starts.max() + size > len(pieces.data) else pieces.data
+    longer = (pieces.lengths > size).nonzero()[0]
+    if len(longer) > len(offsets) // 2:
+        return _copy(pieces, output, offsets)
+    windows(output, f"V{size}")[offsets] = windows(source, f"V{size}")[pieces.starts]
+    _copy(pieces.take(longer), output, offsets.take(longer))
 
 
 def _copy(pieces: Pieces, output: Array, offsets: Index) -> None:

@@ -67,8 +67,8 @@ class Compounder:
         bound = is_(0, IZAFAT | PREFIX) | is_(1, SUFFIX) | repeated | (is_(0, LETTER) & is_(1, LETTER))
         joins = (bound & content(0) & content(1)) | linked(0) | linked(1)
         if self._tagger:
-            labels = self._tagger.label_ids(words)[0]
-            joins[:-1] |= (labels[1:] == 1) & ~words.last[:-1]  # The labels are B and I.
+            continues = self._tagger(words)[0].pieces()
+            joins[:-1] |= (np.frombuffer(continues.data, "S1").take(continues.starts) == b"I")[1:] & ~words.last[:-1]
         joins &= is_(0, URDU) & is_(1, URDU)
         return (joins | self._joined.inside(at(hashes, 0))) & ~self._apart.inside(at(hashes, 0))
 

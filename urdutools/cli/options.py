@@ -52,7 +52,8 @@ seed = click.option("--seed", type=click.IntRange(0), default=0, metavar="N", he
 column = click.option(
     "--column",
     metavar="NAME|N",
-    help="The column of tags, by name, from 1, or as a MISC key (default: the last; in CoNLL-U, upos).",
+    help="The column of tags, by name, from 1, or as a MISC key; commas join several "
+    "(default: the last; in CoNLL-U, upos).",
 )
 paragraphs = together(
     click.option("--lines", is_flag=True, help="Take each line as one sentence."),

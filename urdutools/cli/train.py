@@ -35,6 +35,7 @@ from urdutools.training.train import LEARNERS, train
 )
 @click.option("--learner", type=click.Choice(list(LEARNERS)), default="crf", help="How to learn it (default: crf).")
 @options.column
+@click.option("--lemmas", metavar="NAME|N", help="Learn the lemmas of this column too, guided by the tags.")
 @click.option("--dev", type=options.PATH, metavar="FILE", help="Score on FILE and record the result in the model.")
 @click.option(
     "--field", metavar="NAME", help="The CoNLL-U field or MISC key that the model fills (default: by its tags)."
@@ -54,6 +55,7 @@ def command(
     task: str,
     learner: str,
     column: str | None,
+    lemmas: str | None,
     dev: str | None,
     terms: str | None,
     raw: Sequence[str],
@@ -77,6 +79,7 @@ def command(
         ("--learner", learner != "crf", "tag"),
         ("--dev", dev, "tag"),
         ("--column", column, "tag"),
+        ("--lemmas", lemmas, "tag"),
         ("--raw", raw, "segment"),
     ):
         if given and task != tasks:
@@ -92,8 +95,8 @@ def command(
             model.header["data"]["files"] = base_names([*files, *raw])
         else:
             reader = Reader(formats if len(formats) == 1 else LABELLED, encoding)
-            corpus = read_corpus(files, column, reader)
-            model = train(corpus, replace(settings, dev=read_corpus([dev], column, reader) if dev else None))
+            corpus = read_corpus(files, column, reader, lemmas)
+            model = train(corpus, replace(settings, dev=read_corpus([dev], column, reader, lemmas) if dev else None))
         if terms:
             model.header["terms"] = terms
         stream.write(model.to_bytes())

@@ -15,7 +15,7 @@ LABELLED = (*TABLES, "inline")
 # The last blank line of some data, which ends a sentence or a wrapped paragraph.
 _UP_TO_BLANK = re.compile(rb".*\n[ \t]*\n", re.DOTALL)
 _BLANK = re.compile(rb"\n[ \t]*\n")
-# The reader carries an undecodable byte along as the surrogate U+DC00 + byte.
+# In transcoding, the reader carries an undecodable byte along as the surrogate U+DC00 + byte.
 _BAD_BYTE = re.compile(rb"\xed[\xb0-\xb3][\x80-\xbf]")
 
 
@@ -45,13 +45,13 @@ class Layout:
 
 @dataclass(frozen=True)
 class Block:
-    """Whole records as UTF-8, each line ending in LF."""
+    """Whole records, each line ending in LF. They are UTF-8 if `check_decoded` passes."""
 
     data: bytes
     layout: Layout
     source: str = ""
     line: int = 1  # The number of its first line in the source.
-    dirty: bool = False  # It may hold undecodable bytes.
+    transcoded: bool = False  # The source is in another encoding.
     awaited: bool = False  # The input has paused, so its writer may be waiting for the answer.
     id_prefix: str = ""  # What its sentence ids start with.
 
@@ -67,16 +67,16 @@ class Block:
         return InputError(cause, self.source, self.line + int(line_index))
 
     def check_decoded(self) -> None:
-        if self.dirty and (match := _BAD_BYTE.search(self.data)):
-            raise self.error(
-                f"byte 0x{_original_byte(match).hex().upper()} is not valid in this encoding; "
-                "name the right one with --encoding (such as windows-1256)",
-                self.data.count(b"\n", 0, match.start()),
-            )
+        try:
+            self.data.decode()
+        except UnicodeDecodeError as error:
+            byte = replace(self, data=self.data[error.start : error.start + 3]).original()[0]
+            cause = f"byte 0x{byte:02X} is not valid in this encoding; name the right one with --encoding"
+            raise self.error(cause, self.data.count(b"\n", 0, error.start)) from None
 
     def original(self) -> bytes:
         """The data with undecodable bytes as they came in."""
-        return _BAD_BYTE.sub(_original_byte, self.data)
+        return _BAD_BYTE.sub(_original_byte, self.data) if self.transcoded else self.data
 
     def cut(self, size: int) -> "Iterator[Block]":
         """Blocks of at most `size` bytes, or of one record."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from urdutools.arrays.spans import Coded, Column, Pieces, join, splice, where, windows
+from urdutools.arrays.spans import Coded, Column, Pieces, Sparse, join, splice, where, windows
 from urdutools.arrays.types import Index, Mask
 from urdutools.formats.table import CONLLU_FIELDS, Table
 from urdutools.formats.tokens import Annotation, MendedTokens, Tokens
@@ -35,26 +35,22 @@ def escape(value: bytes) -> bytes:
     return _UNSAFE_IN_MISC.sub(lambda match: _ESCAPES.get(match[0], f"\\u{ord(match[0]):04X}"), value.decode()).encode()
 
 
-def write_sentences(tokens: Tokens, annotations: Sequence[Annotation], comments: Sequence[bytes]) -> bytes:
-    """CoNLL-U for tokens that lie in running text. `comments` holds the lines before each `# text`."""
+def write_sentences(tokens: Tokens, annotations: Sequence[Annotation], comments: Pieces) -> bytes:
+    """CoNLL-U for tokens that lie in running text. `comments` leads up to each text, `# text = ` included."""
     if not len(tokens):
         return b""
     firsts, lasts = tokens.bounds[:-1], tokens.bounds[1:] - 1
     spacing, odd = _spacing(tokens)
-    texts = tokens.texts.list()
-    for sentence in set(lasts.searchsorted(odd).tolist()):
-        texts[sentence] = one_line(texts[sentence].decode()).encode()
-    heads = Pieces.of([b"%b# text = %b\n" % pair for pair in zip(comments, texts, strict=True)])
-    positions = tokens.positions
-    ids = Coded([b"%d\t" % position for position in range(tokens.sizes.max() + 1)], positions)
+    spaced = np.array(sorted(set(lasts.searchsorted(odd).tolist())), np.intp)
+    lines = [one_line(text.decode()).encode() for text in tokens.texts.take(spaced).list()]
+    heads = Sparse(comments, firsts), Sparse(tokens.texts.replaced(spaced, Pieces.of(lines)), firsts)
+    ids = Coded([b"", b"\n1\t", *(b"%d\t" % number for number in range(2, tokens.sizes.max() + 1))], tokens.positions)
     values = {annotation.field: annotation.values for annotation in annotations}
     cells: list[Column] = []
     for field in CONLLU_FIELDS[2:_MISC]:
         cells += [b"\t", values.get(field, b"_")]
     misc = _misc([spacing, *_corrections(tokens), *annotations], None)
-    return join(
-        heads.spread(firsts, len(tokens)), ids, tokens.spans, *cells, b"\t", *misc, where(tokens.last, b"\n\n", b"\n")
-    )
+    return join(*heads, ids, tokens.spans, *cells, b"\t", *misc, where(tokens.last, b"\n\n", b"\n"))
 
 
 def annotate(table: Table, annotations: Sequence[Annotation]) -> bytes:

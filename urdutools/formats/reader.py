@@ -49,10 +49,10 @@ class Reader:
     def blocks(self, path: str) -> Iterator[Block]:
         source = source_name(path)
         layout: Layout | None = None
-        pending, line, dirty = b"", 1, False
+        pending, line = b"", 1
         try:
-            for data, undecodable, idle, last in self._chunks(path):
-                pending, dirty = unix_lines(pending + data), dirty or undecodable
+            for data, transcoded, idle, last in self._chunks(path):
+                pending = unix_lines(pending + data)
                 if last and pending and not pending.endswith(b"\n"):
                     pending = unix_lines(pending + b"\n")
                 if layout is None and (idle or last or len(pending) >= _SNIFF_BYTES):
@@ -62,10 +62,9 @@ class Reader:
                         pending, line = pending.split(b"\n", layout.skip)[-1], layout.skip + 1
                 cut = 0 if layout is None else len(pending) if last else layout.last_record_end(pending)
                 if layout and (cut or idle):
-                    block = Block(pending[:cut], layout, source, line, dirty, idle)
+                    block = Block(pending[:cut], layout, source, line, transcoded, idle)
                     yield block
                     pending, line = pending[cut:], line + block.lines
-                    dirty = dirty and b"\xed" in pending
                 if len(pending) > MAX_RECORD_BYTES:
                     unit = "a sentence or paragraph without a blank line" if layout and layout.multiline else "a line"
                     raise InputError(
@@ -80,15 +79,16 @@ class Reader:
         return sniff(head, source, self.formats, self.wrapped, last or (len(head) > 2 * _SNIFF_BYTES and b"\n" in head))
 
     def _chunks(self, path: str) -> Iterator[tuple[bytes, bool, bool, bool]]:
-        """UTF-8 data, whether it holds undecodable bytes, whether the writer paused, and whether it is the last."""
-        decoder = webencodings.IncrementalDecoder(self.encoding, "urdutools.carry")
+        """Data as UTF-8, whether it was transcoded, whether the writer paused, and whether it is the last."""
+        decoder, encoding = webencodings.IncrementalDecoder(self.encoding, "urdutools.carry"), None
         for raw, idle, last in self._raw_chunks(path):
-            text = decoder.decode(raw, last)
-            try:
-                data, undecodable = text.encode(), False
-            except UnicodeEncodeError:
-                data, undecodable = text.encode("utf-8", "surrogatepass"), True
-            yield data, undecodable, idle, last
+            if encoding is None:
+                encoding = webencodings.decode(raw[:3], self.encoding)[1].name
+                raw = raw.removeprefix(codecs.BOM_UTF8)
+            if encoding == "utf-8":  # Whoever takes the block checks it, which shares that work out.
+                yield raw, False, idle, last
+            else:
+                yield decoder.decode(raw, last).encode("utf-8", "surrogatepass"), True, idle, last
 
     def _raw_chunks(self, path: str) -> Iterator[tuple[bytes, bool, bool]]:
         with ExitStack() as stack:
@@ -101,15 +101,15 @@ class Reader:
             position, last = 0, False
             while not last:
                 parts, size, idle = [], 0, False
-                while size < self.block_bytes and not (last or idle):
+                while not last and ((size < self.block_bytes and not idle) or position + size < len(codecs.BOM_UTF8)):
                     try:
-                        parts.append(read(self.block_bytes - size))
+                        parts.append(read(max(self.block_bytes - size, 1)))
                     except Exception as error:  # Each decompressor has error classes of its own.
                         raise _ReadError(f"cannot be read to its end: {error}") from None
                     size, last = size + len(parts[-1]), not parts[-1]
                     idle = not last and not select.select([file], [], [], _PATIENCE)[0]
+                before, position = position, file.tell() if file.seekable() else position + size
                 if self.on_read:
-                    before, position = position, file.tell() if file.seekable() else position + size
                     self.on_read(position - before)
                 yield b"".join(parts), idle, last
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from urdutools.arrays.spans import Column, Pieces, Sparse, numerals, weave
 from urdutools.arrays.types import Index
 from urdutools.arrays.vocabulary import coded
 from urdutools.errors import OptionError
@@ -53,12 +54,16 @@ def write_text(
 
     # A sentence is named by the line where it starts, and by its number in that line.
     ranks = np.arange(1, len(numbers) + 1) - numbers.searchsorted(numbers)
-    pattern = b"# sent_id = %b%%d-%%d\n" % block.id_prefix.encode().replace(b"%", b"%%")
-    comments = [pattern % pair for pair in zip(numbers.tolist(), ranks.tolist(), strict=True)]
-    for first in (ranks == 1).nonzero()[0].tolist() if records else ():
-        assert records
-        name = "_".join(records.ids[owners[first]].split()) or f"{block.id_prefix}{numbers[first]}"
-        comments[first] = f"# newdoc id = {name}\n".encode() + comments[first]
+    opening: list[Column] = []
+    if records:
+        firsts = (ranks == 1).nonzero()[0]
+        names = (
+            records.ids[owner] or f"{block.id_prefix}{records.numbers[owner]}" for owner in owners[firsts].tolist()
+        )
+        opening = [Sparse(Pieces.of([f"# newdoc id = {'_'.join(name.split())}\n".encode() for name in names]), firsts)]
+    comments = weave(
+        *opening, f"# sent_id = {block.id_prefix}".encode(), numerals(numbers), b"-", numerals(ranks), b"\n# text = "
+    )
     return conllu.write_sentences(tokens, _distinct(annotations), comments)
 
 

@@ -16,7 +16,7 @@ from urdutools.models.viterbi import viterbi
 from urdutools.models.words import Words
 
 # For each learner, the module whose `prepare` runs its models.
-SCORERS = {"crf": "linear", "hmm": "hmm"}
+SCORERS = {"crf": "linear", "hmm": "hmm", "svm": "linear", "lstm": "lstm", "lstm-crf": "lstm"}
 
 
 class Decoder:
@@ -47,7 +47,7 @@ class Decoder:
             self._listed >= size
         ).any():
             raise ValueError("the pruning does not fit the labels")
-        self.columns = self._scorer.columns
+        self.columns, self.cells = self._scorer.columns, self._scorer.cells
         self.padding = max(self._scorer.reach, len(shape) - 1)
 
     def clear(self) -> None:
@@ -90,10 +90,10 @@ class Decoder:
         return marginals(ids[0] > 0, scores_at, self._scorer.transitions)
 
     def confidence(self, ids: Ids, labels: Index) -> Array:
-        """The probability of the given label at each position."""
-        result = np.ones(len(labels))
+        """The probability of the given label at each position, counting every state that has its name."""
+        result, names = np.ones(len(labels)), np.unique(self.labels, return_inverse=True)[1]
         for positions, probabilities in self.probabilities(ids):
-            result[positions] = probabilities[np.arange(len(positions)), labels.take(positions)]
+            result[positions] = (probabilities * (names == names.take(labels.take(positions))[:, None])).sum(axis=1)
         return result
 
 

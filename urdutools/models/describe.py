@@ -28,6 +28,7 @@ def describe(model: Model) -> str:
     with reading(model.name):
         for key in _SHOWN:
             if value := model.header.get(key):
+                value = sorted(set(value)) if key == "labels" else value
                 title = f"  {_TITLES.get(key, key):<12}"
                 for line in _lines(value):
                     lines += textwrap.wrap(line, 100, initial_indent=title, subsequent_indent=" " * len(title))

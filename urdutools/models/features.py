@@ -31,6 +31,7 @@ class FeatureSums:
         # Where there is nothing to sum, the number of the one row of weights will do.
         self._single = {place: Growing(np.intp) for place in places if len(self._members[place]) == 1 and any(place)}
         self._rows = {place: Growing(np.float32, weights.shape[1]) for place in places if place not in self._single}
+        self.cells = len(self._rows) * weights.shape[1]
         joint = {(cell.column, cell.attribute) for template in self._joint.templates for cell in template.cells}
         self._values = {key: Growing(np.uint64) for key in joint}
 

@@ -42,12 +42,15 @@ class Model:
         self.arrays.update({f"{name}/{key}": array for key, array in part.arrays.items()})
 
     def to_bytes(self) -> bytes:
-        arrays = {name: self.arrays[name] for name in sorted(self.arrays)}
-        listing = {name: [array.dtype.str, array.shape] for name, array in arrays.items()}
-        assert all(dtype in _DTYPES for dtype, _ in listing.values()), listing
+        listing, places, size = {}, dict[bytes, int](), 0
+        for name, array in sorted(self.arrays.items()):
+            assert array.dtype.str in _DTYPES, name
+            # Parts of one model often hold the same table, which is stored once.
+            if (content := array.tobytes()) not in places:
+                places[content], size = size, size + _aligned(len(content))
+            listing[name] = [array.dtype.str, array.shape, places[content]]
         header = json.dumps({"model": self.header, "arrays": listing}, ensure_ascii=False, sort_keys=True).encode()
-        chunks = [header, *(array.tobytes() for array in arrays.values())]
-        body = b"".join(chunk.ljust(_aligned(len(chunk))) for chunk in chunks)
+        body = b"".join(chunk.ljust(_aligned(len(chunk))) for chunk in (header, *places))
         length = struct.pack("<Q", len(header))
         return _PREAMBLE.pack(_MAGIC, VERSION, zlib.crc32(body, zlib.crc32(length)), len(header)) + body
 
@@ -70,11 +73,10 @@ class Model:
             contents = json.loads(data[_PREAMBLE.size : _PREAMBLE.size + header_size])
             offset = _PREAMBLE.size + _aligned(header_size)
             arrays = {}
-            for key, (dtype, shape) in contents["arrays"].items():
-                if dtype not in _DTYPES or min(shape, default=0) < 0:
+            for key, (dtype, shape, place) in contents["arrays"].items():
+                if dtype not in _DTYPES or min([place, *shape]) < 0:
                     raise ValueError("unknown kind of array")
-                arrays[key] = np.frombuffer(data, dtype, math.prod(shape), offset).reshape(shape)
-                offset += _aligned(arrays[key].nbytes)
+                arrays[key] = np.frombuffer(data, dtype, math.prod(shape), offset + place).reshape(shape)
             return cls(dict(contents["model"]), arrays, name)
 
 

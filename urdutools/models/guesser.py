@@ -1,32 +1,87 @@
-"""Guesses a word's tags from those of rare words with the same ending."""
+"""Guesses a word's tags from those of rare words that are like it."""
+
+from collections.abc import Iterator, Sequence
 
 import numpy as np
+import regex
 
-from urdutools.arrays.hashing import KeyIndex, mix
+from urdutools.arrays.hashing import KeyIndex, hash_strings, mix
 from urdutools.arrays.types import Codes, Scores
 from urdutools.models.file import Model
 from urdutools.models.sparse import SparseRows
-from urdutools.models.words import Words
+from urdutools.models.words import Words, WordTable
 
-DEPTH = 5
+# The tries that each guesser consults.
+GUESSERS = {
+    "suffix": ("suffix",),
+    "prefix": ("prefix",),
+    "pattern": ("pattern-suffix", "pattern-prefix"),
+    "skeleton": ("skeleton-suffix",),
+    "classes": ("classes",),
+}
+CLASS_COLUMNS = ("class64", "class256", "class1024")
+
+_DEPTH = 8
+_INHERITED = 6.0  # A node's parent counts for this many words of its own.
 
 
-def trie_nodes(words: Words) -> Codes:
-    """Each word's path through a suffix trie with a root for each shape: (DEPTH + 1, words), 0 past its end."""
-    sizes = np.arange(DEPTH + 1)[:, None]
-    roots = words.attribute("shape")
-    return np.where(sizes <= words.lengths, mix(roots, words.affixes("suffix", sizes)), 0)
+def patterns(words: Words, augmented: str) -> Words:
+    """The words with every letter masked but the augmented ones, which affixes and vowel patterns are made of."""
+    masked = regex.sub(rf"[^\PL{regex.escape(augmented)}]", "*", "\n".join(words.keys))
+    return Words(masked.split("\n"), "none")
+
+
+def trie_paths(words: Words, tries: Sequence[str], augmented: str, table: WordTable) -> Iterator[Codes]:
+    """For each trie, the nodes that each word passes: (depth, words), 0 past its end. Each shape has its own root."""
+    views = {"": words}
+    if "pattern-suffix" in tries:
+        views["pattern"] = patterns(words, augmented)
+    if "skeleton-suffix" in tries:
+        views["skeleton"] = Words(regex.sub(r"\pM", "", "\n".join(words.keys)).split("\n"), "none")
+    for trie, seed in zip(tries, hash_strings(tries), strict=True):
+        roots = mix(words.attribute("shape"), seed[None])
+        if trie == "classes":
+            classes = np.array(list(table.lookup(words, CLASS_COLUMNS).values()), np.uint64)
+            yield np.vstack(
+                (roots, mix(roots, classes * np.uint64(4) + np.arange(3, dtype=np.uint64)[:, None]) * (classes > 0))
+            )
+        else:
+            kind, _, side = trie.rpartition("-")
+            sizes = np.arange(_DEPTH + 1)[:, None]
+            yield mix(roots, views[kind].affixes(side, sizes)) * (sizes <= views[kind].lengths)
 
 
 class Guesser:
-    def __init__(self, model: Model) -> None:
-        self._nodes, self._base = KeyIndex(model.arrays["suffix.keys"]), model.arrays["rare"]
-        self._counts = SparseRows(model.arrays, "suffix", self._nodes.size, len(self._base))
+    def __init__(self, model: Model, table: WordTable) -> None:
+        self._table, self._nodes, self.base = table, KeyIndex(model.arrays["tries.keys"]), model.arrays["rare"]
+        self._counts = SparseRows(model.arrays, "tries", self._nodes.size, len(self.base))
+        self._tries, self._augmented = list(model.header["tries"]), str(model.header["augmented"])
+        self._weights = model.arrays["tries.weights"].reshape(len(self._tries))
+        self._product = model.header["mixing"] == "product"
+
+    def estimates(self, words: Words) -> Iterator[Scores]:
+        """Each trie's P(tag | word): (words, labels). A node's counts are smoothed towards its parent's estimate."""
+        for path in trie_paths(words, self._tries, self._augmented, self._table):
+            rows = self._nodes.find(path)
+            totals = self._counts.totals.take(rows) + _INHERITED
+            # Unrolled, the smoothing gives each node a share of what all deeper nodes leave to their parents.
+            left = np.cumprod((_INHERITED / totals)[::-1], axis=0)[::-1]
+            depths, owners = (rows < self._nodes.size).nonzero()
+            found = self._counts.sum(rows[depths, owners], owners, len(words), left[depths, owners] / _INHERITED)
+            yield found + left[0, :, None] * self.base
 
     def __call__(self, words: Words) -> Scores:
-        """P(tag | spelling): (words, labels). Each node's counts are smoothed towards its parent's estimate."""
-        estimate = np.tile(self._base, (len(words), 1))
-        for rows in self._nodes.find(trie_nodes(words)):
-            estimate = self._counts.take(rows) + 4 * estimate
-            estimate /= estimate.sum(axis=1, keepdims=True)
-        return estimate
+        return mixture(list(self.estimates(words)), self._weights, self.base, self._product) + np.zeros(
+            (len(words), 1), np.float32
+        )
+
+
+def mixture(estimates: Sequence[Scores], weights: Scores, base: Scores, product: bool) -> Scores:
+    """A linear interpolation or, as a `product`, the base times each estimate's weighted gain over it."""
+    if not estimates:
+        return base
+    if not product:
+        return sum((weight * estimate for weight, estimate in zip(weights, estimates, strict=True)), 0 * base)
+    logs = (1 - weights.sum()) * np.log(base) + sum(w * np.log(e) for w, e in zip(weights, estimates, strict=True))
+    odds = np.exp(logs - logs.max(axis=1, keepdims=True))
+    return odds / odds.sum(axis=1, keepdims=True)

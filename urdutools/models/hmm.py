@@ -1,54 +1,108 @@
-"""Scores tokens by a hidden Markov model's emissions."""
+"""Scores tokens by a hidden Markov model.
+
+Its states are the tags, and after them a state for each tag of a few frequent words. The model's
+`labels` name every state's tag, so they repeat.
+"""
 
 from collections.abc import Callable
 
 import numpy as np
 
+from urdutools.arrays.hashing import KeyIndex
 from urdutools.arrays.types import Index, Scores
 from urdutools.arrays.vocabulary import Growing
 from urdutools.models.file import Model
 from urdutools.models.guesser import Guesser
 from urdutools.models.scorer import IMPOSSIBLE, Emissions, Ids, Scorer
+from urdutools.models.smoothing import SMOOTHERS
 from urdutools.models.sparse import SparseRows
 from urdutools.models.words import Words, WordTable
 
+MAX_CELLS = 1 << 25
+
 
 class Lexical:
-    """P(tag | word): a known word's counts, smoothed towards what the guesser makes of its spelling."""
+    """P(state | word): a known word's counts, smoothed towards what the guesser and the analyser make of it."""
 
     def __init__(self, model: Model) -> None:
-        self._table, self._guesser = WordTable(model.arrays), Guesser(model)
-        self.priors = model.arrays["priors"]
-        self._counts = SparseRows(model.arrays, "counts", self._table.index.size, len(self.priors))
-        self._doubt = float(model.header["doubt"])
+        labels: list[str] = model.header["labels"]
+        self.tag_of = model.arrays["states"].astype(np.intp).reshape(len(labels))
+        self.priors, self.tags = model.arrays["priors"].reshape(len(labels)), int(self.tag_of.max()) + 1
+        self._table = WordTable(model.arrays)
+        self._guesser, self._doubt = Guesser(model, self._table), float(model.header["doubt"])
+        self._known = KeyIndex(model.arrays["counts.keys"])
+        self._counts = SparseRows(model.arrays, "counts", self._known.size, len(labels))
+        self._analysed = KeyIndex(model.arrays["analyses.keys"])
+        self._analyses = SparseRows(model.arrays, "analyses", self._analysed.size, self.tags)
 
     def __call__(self, words: Words) -> Scores:
-        counts = self._counts.take(self._table.index.find(words.hashes))
-        counts += self._doubt * self._guesser(words)
+        guesses = self._guesser(words)
+        if len(listed := ((rows := self._analysed.find(words.hashes)) < self._analysed.size).nonzero()[0]):
+            # The analyser's weights take the place of the prior that the guesses start from.
+            narrowed = guesses[listed] / self._guesser.base * self._analyses.take(rows[listed])
+            guesses[listed] = narrowed / narrowed.sum(axis=1, keepdims=True)
+        counts = self._counts.take(self._known.find(words.hashes))
+        # A word with states of its own has no others.
+        counts[:, : self.tags] += self._doubt * guesses * ~counts[:, self.tags :].any(axis=1, keepdims=True)
         return counts / counts.sum(axis=1, keepdims=True)
 
 
 class HmmScorer:
     def __init__(self, lexical: Lexical, transitions: Scores) -> None:
         self._lexical, self.transitions = lexical, transitions
-        self.columns, self.reach = [0], 0
-        self._scores = Growing(np.float32, len(lexical.priors))
+        self.columns, self.reach, self.cells = [0], 0, lexical.tags
+        self._scores = Growing(np.float32, lexical.tags)
 
     def extend(self, column: int, words: Words) -> Scores:
+        lexical = self._lexical
         with np.errstate(divide="ignore"):
-            posteriors: Scores = np.log(self._lexical(words)).clip(IMPOSSIBLE)
-        # By Bayes' rule this is log P(word | tag), but for a term that all tags share.
-        self._scores.extend(posteriors - np.log(self._lexical.priors))
+            posteriors: Scores = np.log(lexical(words)).clip(IMPOSSIBLE)
+        # By Bayes' rule this is log P(word | state), but for a term that all states share.
+        scores = posteriors - np.log(lexical.priors)
+        by_tag = scores[:, : lexical.tags]
+        rows, states = (posteriors[:, lexical.tags :] > IMPOSSIBLE).nonzero()
+        by_tag[rows, lexical.tag_of[states + lexical.tags]] = scores[rows, states + lexical.tags]
+        self._scores.extend(by_tag)
         return posteriors
 
     def emissions(self, ids: Ids) -> Emissions:
         def score(positions: Index, candidates: Index) -> Scores:
             table = self._scores.array
-            return table.take(ids[0].take(positions) * table.shape[1] + candidates, mode="clip")
+            return table.take(
+                ids[0].take(positions) * table.shape[1] + self._lexical.tag_of.take(candidates, mode="clip"),
+                mode="clip",
+            )
 
         return score
 
 
+def transitions(model: Model, tag_of: Index) -> Scores:
+    """log P(state | history). The file holds the n-gram counts, which are far smaller than this table."""
+    states, order = len(tag_of) + 1, int(model.header["settings"]["order"])
+    if order not in (2, 3) or states**order > MAX_CELLS:
+        raise ValueError("too many transitions")
+    grams, uses = np.unravel_index(model.arrays["ngrams.cells"], (states,) * order), model.arrays["ngrams.counts"]
+
+    def smoothed(classes: Index) -> Scores:
+        counts = np.zeros((classes[-1] + 1,) * order, np.int32)
+        np.add.at(counts, tuple(classes.take(axis) for axis in grams), uses)
+        return SMOOTHERS[model.header["settings"]["smoothing"]](counts).astype(np.float32)
+
+    table, tags = smoothed(np.arange(states)), np.append(tag_of, tag_of.max() + 1)
+    if tags[-1] + 1 < states:
+        # A word's own states are seen too seldom to stand alone, so their chain is averaged with that of plain tags.
+        by_state = np.bincount(grams[-1], uses, states) + 0.01
+        coarse = smoothed(tags)[np.ix_(*[tags] * order)] * (by_state / np.bincount(tags, by_state)[tags]).astype(
+            np.float32
+        )
+        table = np.sqrt(table * coarse)
+        table /= table.sum(axis=-1, keepdims=True)
+    logs = np.log(table)
+    logs[..., -1, -1] = 0  # What follows a sentence's end is not scored.
+    return logs
+
+
 def prepare(model: Model) -> Callable[[], Scorer]:
     lexical = Lexical(model)
-    return lambda: HmmScorer(lexical, model.arrays["transitions"])
+    table = transitions(model, lexical.tag_of)
+    return lambda: HmmScorer(lexical, table)

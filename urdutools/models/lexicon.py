@@ -10,7 +10,7 @@ from urdutools.arrays.types import Index
 from urdutools.errors import InputError
 from urdutools.formats.reader import read_lines
 from urdutools.models.words import Words
-from urdutools.script.shapes import SHAPE_NAMES
+from urdutools.script.shapes import SHAPE_NAMES, WIDER
 
 # A word, or a shape such as `<url>`, and the tags that it may have.
 Lexicon: TypeAlias = Mapping[str, Sequence[str]]
@@ -38,14 +38,17 @@ class Limits:
     """Some lexicons as a table of allowed labels. A word outranks a shape, and a later lexicon an earlier one."""
 
     def __init__(self, lexicons: Sequence[Lexicon], labels: Sequence[str], fold: str) -> None:
-        numbers = {label: number for number, label in enumerate(labels)}
+        numbers: dict[str, list[int]] = {}
+        for number, label in enumerate(labels):
+            numbers.setdefault(label, []).append(number)
         kinds: dict[frozenset[int], int] = {frozenset(range(len(labels))): 0}
         self._by_shape = np.zeros(len(SHAPE_NAMES), np.intp)
         by_word: dict[int, int] = {}
         for lexicon in lexicons:
+            lexicon = {f"<{a}>": lexicon[f"<{b}>"] for a, b in WIDER.items() if f"<{b}>" in lexicon} | dict(lexicon)
             merged: dict[int, frozenset[int]] = {}
             for (entry, tags), key in zip(lexicon.items(), Words(list(lexicon), fold).hashes.tolist(), strict=True):
-                if not (allowed := frozenset(numbers[tag] for tag in tags if tag in numbers)):
+                if not (allowed := frozenset(number for tag in tags for number in numbers.get(tag, ()))):
                     continue  # The entry is for another model's tagset.
                 if entry[:1] + entry[-1:] == "<>" and entry[1:-1] in SHAPE_NAMES:
                     self._by_shape[SHAPE_NAMES.index(entry[1:-1])] = kinds.setdefault(allowed, len(kinds))

@@ -17,7 +17,7 @@ from urdutools.models.words import WordTable
 class LinearScorer:
     def __init__(self, sums: FeatureSums, transitions: Scores) -> None:
         self._sums, self.transitions = sums, transitions
-        self.columns, self.reach, self.extend = sums.columns, sums.reach, sums.extend
+        self.columns, self.reach, self.cells, self.extend = sums.columns, sums.reach, sums.cells, sums.extend
 
     def emissions(self, ids: Ids) -> Emissions:
         def score(positions: Index, candidates: Index) -> Scores:

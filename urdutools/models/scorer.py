@@ -18,6 +18,7 @@ Emissions: TypeAlias = Callable[[Index, Index], Scores]
 
 class Scorer(Protocol):
     columns: list[int]  # The input columns that it reads.
+    cells: int  # How many scores it keeps for each word type.
     reach: int  # How many tokens away it looks.
     transitions: Scores  # (labels + 1,) * (order + 1): earlier labels first.
 

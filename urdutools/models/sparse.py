@@ -1,6 +1,7 @@
 """Stores a matrix that is mostly zeros as three arrays of a model."""
 
 from collections.abc import Mapping
+from functools import cached_property
 
 import numpy as np
 
@@ -9,12 +10,18 @@ from urdutools.arrays.types import Array, Index, Scores
 
 
 def pack(name: str, matrix: Array) -> dict[str, Array]:
-    rows, columns = matrix.nonzero()
-    small = np.min_scalar_type(matrix.shape[1])
+    cells = np.flatnonzero(matrix)
+    return pack_cells(name, cells, matrix.ravel()[cells], matrix.shape)
+
+
+def pack_cells(name: str, cells: Index, values: Array, shape: tuple[int, ...]) -> dict[str, Array]:
+    """From the flat, sorted indices of a matrix's values."""
+    rows, columns = np.divmod(cells, shape[1])
+    small = np.min_scalar_type(shape[1])
     return {
-        f"{name}.counts": np.bincount(rows, minlength=len(matrix)).astype(small),
+        f"{name}.counts": np.bincount(rows, minlength=shape[0]).astype(small),
         f"{name}.columns": columns.astype(small),
-        f"{name}.values": matrix[rows, columns].astype(np.float32),
+        f"{name}.values": values.astype(np.float32),
     }
 
 
@@ -30,12 +37,18 @@ class SparseRows:
         if not sized or self._columns.max(initial=0) >= width or self._columns.dtype.kind != "u":
             raise ValueError(f"{name} is inconsistent")
 
-    def sum(self, rows: Index, targets: Index, size: int) -> Scores:
-        """A (size, width) matrix in which each of `rows` is added to its row of `targets`."""
+    @cached_property
+    def totals(self) -> Scores:
+        sums = np.append(0, self._values.cumsum(dtype=np.float64))
+        return (sums.take(self._starts + self._counts) - sums.take(self._starts)).astype(np.float32)
+
+    def sum(self, rows: Index, targets: Index, size: int, factors: Array | None = None) -> Scores:
+        """A (size, width) matrix in which each of `rows`, times its factor, is added to its row of `targets`."""
         counts = self._counts.take(rows)
         entries = ranges(self._starts.take(rows), counts)
         cells = (targets * self._width).repeat(counts) + self._columns.take(entries)
-        sums = np.bincount(cells, self._values.take(entries), size * self._width)
+        values = self._values.take(entries)
+        sums = np.bincount(cells, values if factors is None else values * factors.repeat(counts), size * self._width)
         return sums.astype(np.float32).reshape(size, self._width)
 
     def take(self, rows: Index) -> Scores:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from urdutools.arrays.spans import ranges
-from urdutools.arrays.types import Index, Scores
+from urdutools.arrays.types import Index, Mask, Scores
 from urdutools.models.scorer import Emissions
 
 _STEP_CELLS = 1 << 21
@@ -29,13 +29,18 @@ def viterbi(candidates: Index, emissions: Emissions, transitions: Scores) -> Ind
     active = ambiguous.copy()
     for lag in range(1, order):
         active[lag:] |= ambiguous[:-lag]
-    edges = (active[1:] != active[:-1]).nonzero()[0] + 1
-    starts, lengths = edges[::2], edges[1::2] - edges[::2]
+    starts, lengths = runs(active)
     for batch in length_batches(lengths, _STEP_CELLS // width ** (order + 1), _BATCH_CELLS // width**order):
         steps = Steps(starts.take(batch), lengths.take(batch))
         choices = np.ascontiguousarray(candidates.take(steps.positions, axis=0).T, np.intp)
         _decode(steps, choices, emissions(steps.positions, choices), transitions, labels)
     return labels
+
+
+def runs(active: Mask) -> tuple[Index, Index]:
+    """The starts and lengths of the stretches of True in a mask that starts and ends with False."""
+    edges = (active[1:] != active[:-1]).nonzero()[0] + 1
+    return edges[::2], edges[1::2] - edges[::2]
 
 
 def length_batches(lengths: Index, most_runs: int, most_tokens: int) -> Iterator[Index]:
@@ -57,6 +62,17 @@ class Steps:
         self.positions = starts.take(ranges(np.zeros_like(counts), counts)) + np.arange(len(counts)).repeat(counts)
         self.counts: list[int] = counts.tolist()
         self.slices = list(map(slice, (ends - counts).tolist(), ends.tolist()))
+        self._lengths, self._counts = lengths, counts
+
+    def earlier(self) -> Index:
+        """For each position after the first step, the index of the one before it in its run."""
+        return ranges(self._counts.cumsum()[:-1] - self._counts[:-1], self._counts[1:])
+
+    def mirrored(self) -> Index:
+        """For each position, the index of the one that is as far from its run's end as it is from the start."""
+        members = ranges(np.zeros_like(self._counts), self._counts)
+        steps = self._lengths.take(members) - 1 - np.arange(len(self._counts)).repeat(self._counts)
+        return (self._counts.cumsum() - self._counts).take(steps) + members
 
 
 def _decode(steps: Steps, choices: Index, scores: Scores, transitions: Scores, labels: Index) -> None:
@@ -81,18 +97,18 @@ def _decode(steps: Steps, choices: Index, scores: Scores, transitions: Scores, l
 
     # Going back, all of a state's labels but the oldest are known, and so is the label after it.
     picks = np.zeros((order - 1, steps.counts[0]), np.intp)
-    runs, ranks = np.arange(steps.counts[0]), np.arange(len(choices), dtype=np.int16)[:, None]
+    members, ranks = np.arange(steps.counts[0]), np.arange(len(choices), dtype=np.int16)[:, None]
     for number in range(len(trail) - 1, order - 2, -1):
         count, positions = steps.counts[number], steps.positions[steps.slices[number]]
         best, history = trail[number]
         if order > 1:
-            known = (slice(None), *picks[:, :count], runs[:count])
+            known = (slice(None), *picks[:, :count], members[:count])
             best, history = best[known], history[known]
         totals = flat.take(history + labels.take(positions + 1), mode="clip")
         totals += best
         # The same as argmax, which is slow along a short first axis.
         pick = np.maximum.reduce((totals == np.maximum.reduce(totals)) * ranks).astype(np.intp)
         oldest = steps.slices[number - order + 1].start
-        labels[positions - (order - 1)] = choices.take(pick * choices.shape[1] + runs[:count] + oldest)
+        labels[positions - (order - 1)] = choices.take(pick * choices.shape[1] + members[:count] + oldest)
         if order > 1:
             picks[1:, :count], picks[0, :count] = picks[:-1, :count], pick

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from urdutools.arrays.hashing import KeyIndex, character_table, hash_strings, laid_out
-from urdutools.arrays.types import Array, Codes, Index
+from urdutools.arrays.types import Array, Codes, Index, Mask
 from urdutools.script.keys import fold
 from urdutools.script.letters import URDU_LETTERS
 from urdutools.script.shapes import SHAPE_NAMES, shape_of
@@ -24,6 +24,7 @@ class Words:
     """A batch of forms and their keys. The empty form stands for the space beyond a sentence's ends."""
 
     def __init__(self, forms: Sequence[str], method: str) -> None:
+        self.originals = forms
         if max(map(len, forms), default=0) > _LONGEST:
             forms = [f if len(f) <= _LONGEST else f[: _LONGEST // 2] + f[-_LONGEST // 2 :] for f in forms]
         self.forms, self.keys = forms, fold(forms, method)
@@ -44,6 +45,10 @@ class Words:
         shapes = np.full(len(self), SHAPE_NAMES.index("word"))
         shapes[mixed] = [SHAPE_NAMES.index(shape_of(self.forms[index])) for index in mixed.nonzero()[0].tolist()]
         return shapes
+
+    @property
+    def is_word(self) -> Mask:
+        return np.isin(self.shapes, [SHAPE_NAMES.index(name) for name in ("word", "latin", "capitalized")])
 
     def affixes(self, side: str, sizes: Index | int) -> Codes:
         """Hashes of each key's first or last letters; of the whole key where it has no more."""

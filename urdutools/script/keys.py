@@ -10,6 +10,7 @@ from urdutools.arrays.hashing import character_table, code_points
 from urdutools.script import letters
 from urdutools.script.letters import ALEF, ASPIRATE_HEH, BARI_YEH, HEH, KAF, WAW, YEH, YEH_HAMZA
 from urdutools.script.spelling import URDU_PUNCTUATION, Spelling, nfc
+from urdutools.script.words import RESPELT
 
 FOLDS = ("urdu", "none")
 
@@ -33,6 +34,8 @@ _IGNORED = re.compile(rf"[\u0610-\u061A\u064B-\u065F\u0670\u0674\u06D6-\u06ED\uF
 _INNER_BARI_YEH = re.compile(f"{BARI_YEH}(?=[{letters.URDU_LETTERS}])")
 # Aspiration follows a consonant, so at the start or after a vowel this letter is a plain heh.
 _FALSE_ASPIRATE = re.compile(f"{ASPIRATE_HEH}(?<![^\n{ALEF}{WAW}{YEH}]{ASPIRATE_HEH})")
+_STRETCHED = re.compile(rf"([{letters.URDU_LETTERS}])\1{{2,}}")
+_LAUGHTER = re.compile(f"(?:{HEH}{ALEF}){{3,}}{HEH}?")
 _URDU_ONLY = re.compile(f"[{letters.URDU_ONLY}]")
 _IS_DIACRITIC = character_table(letters.DIACRITICS)
 _IS_SETTLED = character_table("\n" + "".join(letter for letter in letters.URDU_LETTERS if letter not in _SAME))
@@ -50,18 +53,30 @@ def fold(forms: Sequence[str], method: str = "urdu") -> list[str]:
     characters = characters[~_IS_DIACRITIC.take(characters, mode="clip")]
     keys = _last_touches(characters.tobytes().decode("utf-32-le")).split("\n")
     # Most forms are keys by now. Only those with other characters need the full policy.
-    unsettled = (~_IS_SETTLED.take(characters, mode="clip")).nonzero()[0]
-    odd = list(dict.fromkeys((characters == ord("\n")).nonzero()[0].searchsorted(unsettled).tolist()))
+    unsettled = ~_IS_SETTLED.take(characters, mode="clip")
+    unsettled[2:] |= (characters[2:] == characters[1:-1]) & (characters[2:] == characters[:-2])
+    odd = list(dict.fromkeys((characters == ord("\n")).nonzero()[0].searchsorted(unsettled.nonzero()[0]).tolist()))
     text = _IGNORED.sub("", _normalize("\n".join([keys[index] for index in odd])))
     text = _VARIANT.sub(lambda match: _SAME[match[0]], text).replace("''", '"')
-    for index, key in zip(odd, _last_touches(text).split("\n"), strict=False):
+    for index, key in zip(odd, _last_touches(_STRETCHED.sub(r"\1", text)).split("\n"), strict=False):
         keys[index] = key
+    keys = list(map(RESPELT.get, keys, keys))
     # A form of nothing but marks keeps them, as the empty key is that of the sentence boundary.
     return [key or form for key, form in zip(keys, forms, strict=True)] if "" in keys else keys
 
 
+def plain_spellings(forms: Sequence[str], method: str) -> list[str]:
+    """Forms as a dictionary would list them. Unlike keys they keep their joiners, digits and punctuation."""
+    if method == "none" or not forms:
+        return list(forms)
+    texts = _INNER_BARI_YEH.sub(YEH, Spelling(strip_diacritics=True)("\n".join(forms))).split("\n")
+    return [text.strip() or form for text, form in zip(texts, forms, strict=True)]
+
+
 def _last_touches(text: str) -> str:
-    return _FALSE_ASPIRATE.sub(HEH, _INNER_BARI_YEH.sub(YEH, text))
+    text = _LAUGHTER.sub((HEH + ALEF) * 2, _FALSE_ASPIRATE.sub(HEH, _INNER_BARI_YEH.sub(YEH, text)))
+    # Phone keyboards draw a last yeh with hamza as if a yeh followed, so writers leave that out.
+    return f"{text}\n".replace(f"{YEH_HAMZA}\n", f"{YEH_HAMZA}{YEH}\n")[:-1]
 
 
 def fitting_fold(forms: Sequence[str]) -> str:

@@ -6,6 +6,7 @@ import regex
 
 from urdutools.script.letters import (
     COMMA,
+    DIACRITICS,
     FULL_STOP,
     HONORIFIC_LIGATURES,
     QUESTION_MARK,
@@ -25,15 +26,24 @@ URL = (
 _BARE_DOMAIN = rf"(?:[A-Za-z0-9-]{{1,63}}+\.){{1,4}}(?:{_DOMAINS})(?![A-Za-z0-9])"
 
 _PICTURE = r"\p{Extended_Pictographic}[\p{Emoji_Modifier}\uFE0E\uFE0F\U000E0020-\U000E007F]*+"
+_FACE = (
+    r"[\u2639\u263A\U0001F600-\U0001F644\U0001F910-\U0001F915\U0001F917\U0001F920-\U0001F925\U0001F927-\U0001F92F"
+    r"\U0001F970-\U0001F976\U0001F978-\U0001F97A\U0001F9D0\U0001FAE0-\U0001FAE5\U0001FAE8]"
+)
+_NAME = r"@[A-Za-z0-9_]++"
 _ARABIC = rf"[\pL&&\p{{scx=Arabic}}--[{HONORIFIC_LIGATURES}]]"
 _OTHER = r"[\pL--\p{scx=Arabic}--\p{Latin}]"
 _CLINGING = r"[\pM\p{Cf}--[\u200B\u0600-\u0605]]"
 _LATIN = rf"[\p{{Latin}}0-9{_CLINGING}]"
+_RUNS = "|".join(f"{mark}++" for mark in f"'‘’`-_–—{COMMA},")
 
 SHAPES = {
+    "retweet": rf"RT ?{_NAME}(?!\.[A-Za-z]):?",
+    "reply": rf"RP ?{_NAME}(?!\.[A-Za-z]):?",
     "url": f"{URL}|(?![A-Za-z0-9._+-]{{1,64}}+@){_BARE_DOMAIN}",
     "email": r"[A-Za-z0-9][A-Za-z0-9._+-]{0,63}+@[A-Za-z0-9-]{1,63}+(?:\.[A-Za-z0-9-]++)++",
-    "mention": r"@[A-Za-z0-9_]++",
+    "mention": _NAME,
+    "smiley": rf"(?={_FACE}){_PICTURE}(?:{ZWJ}{_PICTURE})*+",
     "emoji": (
         rf"[#*0-9]\uFE0F?\u20E3|\p{{Regional_Indicator}}{{1,2}}|\p{{Emoji_Modifier}}"
         rf"|(?![©®™](?!\uFE0F)){_PICTURE}(?:{ZWJ}{_PICTURE})*+"
@@ -54,19 +64,26 @@ SHAPES = {
         rf"{letter}[{letter}{_CLINGING}]*+(?:(?:_++|(?<={ZWNJ}))[\pL\pN][{letter}{_CLINGING}\p{{Latin}}]*+)*+"
         for letter in (_ARABIC, _OTHER)
     ),
-    "symbol": r"(?P<sign>[\pS%‰\u066A\u066D#&*@§--`])(?P=sign)*+",
-    "punctuation": rf"[.{FULL_STOP}…]++|[!?{QUESTION_MARK}]++|(?P<mark>['‘’`\-_–—{COMMA},])(?P=mark)*+|\pP",
+    "symbol": r"\*++|=++|\u066D++|[\pS%‰\u066A#&@§--`]",
+    "punctuation": rf"[.{FULL_STOP}…]++|[!?{QUESTION_MARK}]++|{_RUNS}|\pP",
 }
 SHAPE_NAMES = (*SHAPES, "capitalized", "other")
-# Plain words are most of any text, and trying them first spares them the other patterns.
-_PLAIN = rf"[{URDU_LETTERS}]++(?![\pL\pM\p{{Cf}}_])"
+# What a lexicon says of the wider shape holds for the narrower one, unless it names that too.
+WIDER = {"retweet": "mention", "reply": "mention", "smiley": "emoji"}
+# Plain words and the commonest marks are most of any text, and trying them first spares them the other patterns.
+PLAIN = URDU_LETTERS + DIACRITICS
+_PLAIN_WORD = rf"[{URDU_LETTERS}][{PLAIN}]*+(?![\pL\pM\p{{Cf}}_])"
+_PLAIN_MARK = rf"[{FULL_STOP}{COMMA}{QUESTION_MARK}()“”:](?=[\n{URDU_LETTERS}])"
+_SPACE = r"\s\x1c-\x1f"
 
 
 @cache
-def token_pattern() -> regex.Pattern[str]:
-    """Matches the token that starts at any character but white space. Groups name its shape."""
-    shapes = "|".join(f"(?P<{name}>{pattern})" for name, pattern in SHAPES.items())
-    return regex.compile(rf"{_PLAIN}|{_CLINGING}*+(?:{shapes}|[^\s\x1c-\x1f]){_CLINGING}*+|{_CLINGING}++", regex.V1)
+def token_pattern(named: bool = False) -> regex.Pattern[str]:
+    """Matches the token, or the white space, that starts at any character. `named` adds a group for each shape."""
+    shapes = "|".join(f"(?P<{name}>{pattern})" if named else pattern for name, pattern in SHAPES.items())
+    mark = f"(?P<punctuation>{_PLAIN_MARK})" if named else _PLAIN_MARK
+    token = rf"{_CLINGING}*+(?:{shapes}|[^{_SPACE}]){_CLINGING}*+|{_CLINGING}++"
+    return regex.compile(rf"[{_SPACE}]|{_PLAIN_WORD}|{mark}|{token}", regex.V1)
 
 
 def shape_of(form: str) -> str:
@@ -74,8 +91,8 @@ def shape_of(form: str) -> str:
     if form.isdecimal():
         return "number"
     shape = "other"
-    for match in token_pattern().finditer(form):
-        shape = match.lastgroup or ("word" if match[0].isalpha() else "other")
+    for match in token_pattern(named=True).finditer(form.strip()):
+        shape = match.lastgroup or ("word" if match[0][0].isalpha() else shape)
         if shape not in ("punctuation", "symbol", "other"):
             break
     return "capitalized" if shape in ("word", "latin") and form != form.lower() else shape

@@ -10,7 +10,7 @@ TITLES = frozenset("Dr Mr Mrs Ms Prof St No Rs Vol vol pp vs Lt Gen Col Capt".sp
 # Verb forms with which a clause usually ends.
 CLAUSE_ENDS = frozenset(
     "ہے ہیں ہوں ہو تھا تھی تھے تھیں گا گی گے گیا گئی گئے گئیں ہوا ہوئی ہوئے ہوگا ہوگی ہونگے کیا دیا لیا دی "
-    "چاہیے چاہئے جائے جائیں کریں کرے سکے رہا رہی رہے".split()
+    "چاہیے جائے جائیں کریں کرے سکے رہا رہی رہے".split()
 )
 # Words that cannot open a sentence, so that a quotation or question before them is part of theirs.
 CONTINUERS = frozenset("کا کی کے کو نے سے پر تک والا والی والے نامی کہہ کہتے کہنے جیسا جیسی وغیرہ".split())
@@ -26,3 +26,40 @@ LINKERS = frozenset("بہ ب در".split())
 # Affixes that repair joins to their word, where the joined spelling is in use.
 BOUND_PREFIXES = frozenset({"نا"})
 BOUND_SUFFIXES = frozenset("مند مندی مندوں مندانہ".split())
+# Spellings that are common in posts, and the standard ones. None is another common word.
+RESPELT = {
+    variant: standard
+    for standard, *variants in map(
+        str.split,
+        (
+            "نہیں نہی نھی نھیں نئیں نہین نھین",
+            "بالکل بلکل",
+            "لیے لئے لئیے",
+            "کیے کئے کئیے",
+            "دیے دئے دئیے دیئے",
+            "چاہیے چاہئے چاہئیے چاہیئے",
+            "ہے ہئے",
+            "ہیں ہین",
+            "بہت بھت بوہت",
+            "رہا رھا",
+            "رہی رھی",
+            "رہے رھے",
+            "یہ یھ",
+            "کچھ کچہ",
+            "مجھے مجہے",
+            "بھی بہی",
+            "تمہیں تمھیں",
+            "تمہارا تمھارا",
+            "تمہاری تمھاری",
+            "تمہارے تمھارے",
+            "انہوں انھوں",
+            "انہیں انھیں",
+            "صاحب صاب",
+            "ذلیل زلیل",
+            "ذرا زرا",
+            "صحیح صحیع",
+            "فیالحال فلحال",
+        ),
+    )
+    for variant in variants
+}

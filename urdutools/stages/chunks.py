@@ -6,6 +6,7 @@ from urdutools.arrays.spans import windows
 from urdutools.arrays.types import Index
 
 SEPARATORS = " \t\n"
+_SLICE = 1 << 15
 
 
 def find_chunks(data: bytes) -> tuple[Index, Index]:
@@ -32,11 +33,16 @@ class Sieve:
 
     def positions(self, data: bytes) -> Index:
         """Where each character that is not plain starts."""
-        return self._table.take(windows(data + b"\n", "<u2")).nonzero()[0]
+        pairs = windows(data + b"\n", "<u2")
+        # A slice at a time, as `take` first widens its indices to eight bytes each.
+        slices = (
+            self._table.take(pairs[start : start + _SLICE], mode="wrap") for start in range(0, len(pairs), _SLICE)
+        )
+        return np.concatenate([np.zeros(0, bool), *slices]).nonzero()[0]
 
     def at(self, data: bytes, starts: Index) -> Index:
         """The indices of the `starts` where such a character is."""
-        return self._table.take(windows(data + b"\n", "<u2")[starts]).nonzero()[0]
+        return self._table.take(windows(data + b"\n", "<u2")[starts], mode="wrap").nonzero()[0]
 
     def __call__(self, data: bytes, starts: Index, ends: Index) -> Index:
         """The indices of the ranges, which come in order, that hold such a character."""

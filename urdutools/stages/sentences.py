@@ -16,7 +16,6 @@ DOT, QUESTION, BANG, PAUSE, QUOTE, TRAILER, INNER, NUMBER, INITIAL, LETTER, VERB
     1 << n for n in range(12)
 )
 STOP = DOT | QUESTION | BANG
-_REACH = 3  # How far from a stop the rules look.
 
 _KINDS = {
     FULL_STOP: DOT,
@@ -42,7 +41,7 @@ def _kind(key: str) -> int:
         return QUESTION if key == FULL_STOP * 2 else PAUSE
     if key.isdigit():
         return NUMBER if len(key) < 4 else 0
-    return TRAILER if shape_of(key) in ("emoji", "emoticon") else 0
+    return TRAILER if shape_of(key) in ("smiley", "emoji", "emoticon") else 0
 
 
 def _classify(forms: list[str]) -> tuple[Array, Index]:
@@ -69,7 +68,10 @@ class SentenceSplitter:
             return paragraphs
         context = _Context(paragraphs, kinds, stops)
         ends = context.ends_of_stops(signs)
-        near = np.concatenate((stops - _REACH, stops - 2, stops - 1, ends + 1)).clip(0, size - 1)
+        kinds[stops - 1] = self._cache.values(forms.take(stops - 1))
+        # After a plain full stop and a whole word, nothing further away can matter.
+        doubtful = ((kinds.take(stops - 1) & LETTER) > 0) | (ends > stops) | (kinds.take(stops) != DOT)
+        near = np.concatenate((stops[doubtful] - 3, stops[doubtful] - 2, ends[doubtful] + 1)).clip(0, size - 1)
         kinds[near] = self._cache.values(forms.take(near))
         first = np.zeros(size + 1, bool)
         first[paragraphs.bounds] = first[ends[context.end_sentences(ends)] + 1] = True

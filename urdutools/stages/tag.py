@@ -4,22 +4,19 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-
-from urdutools.arrays.spans import Coded
 from urdutools.arrays.types import Index
 from urdutools.arrays.vocabulary import Vocabulary
 from urdutools.errors import InputError, OptionError
 from urdutools.formats.tokens import Annotation, Tokens
-from urdutools.models.decoder import Decoder
 from urdutools.models.file import Model, load_model, reading
 from urdutools.models.lexicon import Lexicon
+from urdutools.models.predictor import Predictor
 from urdutools.models.scorer import Ids, padded, padded_places
 from urdutools.models.words import Words
 
-_CACHE_CELLS = 8_000_000  # Word types kept, times the labels of all models.
+_CACHE_CELLS = 27_000_000  # Scores kept for word types, over all models.
+_TYPES = (15_000, 200_000)  # The fewest and the most types kept.
 _NEW_TYPES = 2048  # Types taken in at a time, so that their arrays stay in the processor's cache.
-_THOUSANDTHS = [b"%.3f" % (number / 1000) for number in range(1001)]
 
 
 class BlockTagger:
@@ -31,39 +28,36 @@ class BlockTagger:
         confidence: bool = False,
     ) -> None:
         self._confidence = confidence
-        self.decoders: list[Decoder] = []
-        self.fields: list[str] = []
-        self._names: list[list[bytes]] = []
+        self._predictors: list[Predictor] = []
         self._vocabularies: dict[int, Vocabulary] = {}
         for model in map(load_model, models):
             with reading(model.name):
-                if model.header["task"] != "tag":
-                    raise InputError(f"is a model for {model.header['task']}, not for tagging", model.name)
-                self.decoders.append(Decoder(model, exact, lexicon))
-                self.fields.append(str(model.header["field"]))
-                self._names.append([label.encode() for label in self.decoders[-1].labels])
+                self._predictors.append(Predictor(model, exact, lexicon))
                 self._clear()
-        labels = [label for decoder in self.decoders for label in decoder.labels]
-        self._most_types = max(_CACHE_CELLS // max(len(labels), 40), 20_000)
+        self.decoders = [predictor.decoder for predictor in self._predictors]
+        self._most_types = min(
+            max(_CACHE_CELLS // sum(decoder.cells for decoder in self.decoders), _TYPES[0]), _TYPES[1]
+        )
+        labels = {label for decoder in self.decoders for label in decoder.labels}
         for word, tags in (lexicon or {}).items():
             if unknown := [tag for tag in tags if tag not in labels]:
                 raise OptionError(f"the lexicon gives {word} the tag {unknown[0]}, which no model has; see urdu-models")
 
     def _clear(self) -> None:
-        for decoder in self.decoders:
-            decoder.clear()
-        columns = sorted({column for decoder in self.decoders for column in decoder.columns})
+        for predictor in self._predictors:
+            predictor.clear()
+        columns = sorted({column for predictor in self._predictors for column in predictor.decoder.columns})
         self._vocabularies = {column: Vocabulary(partial(self._add_types, column)) for column in columns}
 
     def _add_types(self, column: int, forms: list[str]) -> None:
         for start in range(0, len(forms), _NEW_TYPES):
             batches: dict[str, Words] = {}
-            for decoder in self.decoders:
-                if column in decoder.columns:
-                    fold = "none" if column else decoder.fold
+            for predictor in self._predictors:
+                if column in predictor.decoder.columns:
+                    fold = "none" if column else predictor.decoder.fold
                     if fold not in batches:
                         batches[fold] = Words(forms[start : start + _NEW_TYPES], fold)
-                    decoder.extend(column, batches[fold])
+                    predictor.extend(column, batches[fold])
 
     def layout(self, tokens: Tokens) -> tuple[Ids, Index]:
         """The type ids of the padded sentences, and each token's place among them."""
@@ -78,18 +72,6 @@ class BlockTagger:
         }
         return ids, places
 
-    def label_ids(self, tokens: Tokens) -> list[Index]:
-        """For each model, the number of each token's label."""
-        ids, places = self.layout(tokens)
-        return [decoder.decode(ids).take(places) for decoder in self.decoders]
-
     def __call__(self, tokens: Tokens) -> list[Annotation]:
         ids, places = self.layout(tokens)
-        annotations = []
-        for decoder, field, names in zip(self.decoders, self.fields, self._names, strict=True):
-            labels = decoder.decode(ids)
-            annotations.append(Annotation(field, Coded(names, labels.take(places)), b"O"))
-            if self._confidence:
-                rounded: Index = np.rint(decoder.confidence(ids, labels).take(places) * 1000).astype(np.intp)
-                annotations.append(Annotation(f"{field.capitalize()}Confidence", Coded(_THOUSANDTHS, rounded)))
-        return annotations
+        return [annotation for predictor in self._predictors for annotation in predictor(ids, places, self._confidence)]

@@ -14,6 +14,7 @@ from urdutools.models.words import Words, WordTable
 from urdutools.script.keys import fitting_fold
 from urdutools.training.examples import CLASS_COUNTS
 from urdutools.training.settings import Settings
+from urdutools.training.vectors import as_bytes
 
 MOST_WORDS = 60_000
 DIMENSIONS = 64
@@ -94,7 +95,7 @@ def train_classes(blocks: Iterable[Tokens], credit: str, settings: Settings) -> 
         settings.progress(done, len(CLASS_COUNTS))
         classes = k_means(vectors, np.log(counts[:size]), count, rng)
         columns[f"class{count}"] = (classes + 1).astype(np.min_scalar_type(count))
-    columns["vector"] = np.rint(vectors * 200).clip(-127, 127).astype(np.int8)
+    columns["vector"] = as_bytes(vectors)
     header = {
         "task": "classes",
         "fold": fold,

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -28,6 +28,8 @@ class Corpus:
     label_column: int = -1  # Its place among `columns`, if it is one of them.
     field: str = ""  # The CoNLL-U field that the labels came from.
     sources: Sequence[str] = ()
+    lemmas: Sequence[str] = ()
+    guides: Sequence[str] = ()  # Tags that help to learn the labels, and are learnt along with them.
 
     @classmethod
     def of(cls, sentences: Iterable[Sequence[Sequence[str]]]) -> "Corpus":
@@ -50,8 +52,11 @@ class Corpus:
     def select(self, sentences: Index) -> "Corpus":
         sizes = np.diff(self.bounds)[sentences]
         rows = ranges(self.bounds[sentences], sizes).tolist()
-        *columns, labels = ([values[row] for row in rows] for values in (*self.columns, self.labels))
-        return Corpus(columns, labels, np.append(0, sizes.cumsum()), self.label_column, self.field, self.sources)
+        listed = (*self.columns, self.labels, self.lemmas, self.guides)
+        *columns, labels, lemmas, guides = ([values[row] for row in rows] if values else [] for values in listed)
+        return replace(
+            self, columns=columns, labels=labels, bounds=np.append(0, sizes.cumsum()), lemmas=lemmas, guides=guides
+        )
 
     def tokens(self) -> Tokens:
         columns = [Pieces.of([value.encode() for value in values]) for values in self.columns]
@@ -98,6 +103,12 @@ def label_cell(table: Table, column: str | None) -> int:
 
 
 def label_column(table: Table, column: str | None) -> Pieces:
+    """The labels of one column or, joined by `|`, of several named with commas."""
+    if column and "," in column:
+        parts = [label_column(table, name).strings() for name in column.split(",")]
+        return Pieces.of(
+            [("|".join(cell for cell in row if cell != "_") or "_").encode() for row in zip(*parts, strict=True)]
+        )
     labels = table.cells(label_cell(table, column))
     if table.conllu and column and (key := misc_key(column)):
         cells, ids = coded(labels)
@@ -115,19 +126,28 @@ def base_names(paths: Sequence[str]) -> list[str]:
     return [os.path.basename(source_name(path)).encode(errors="replace").decode() for path in paths]
 
 
-def read_corpus(paths: Sequence[str], column: str | None = None, reader: Reader | None = None) -> Corpus:
+def read_corpus(
+    paths: Sequence[str], column: str | None = None, reader: Reader | None = None, lemma_column: str | None = None
+) -> Corpus:
+    """In CoNLL-U, UPOS guides the learning of FEATS; and lemmas alone are learnt by way of UPOS."""
     corpus = Corpus([], [], np.zeros(1, np.intp), sources=base_names(paths))
+    lemmas, guides = list[str](), list[str]()
     for table in read_tables(paths, reader):
-        cell, labels = label_cell(table, column), label_column(table, column)
+        cell = label_cell(table, (column or "").partition(",")[0] or None)
+        field = misc_key(column or "") or CONLLU_FIELDS[cell] if table.conllu and "," not in (column or "") else ""
         if not corpus.columns:
             corpus.columns = [[] for _ in range(table.width)]
-            corpus.label_column = cell - table.conllu
-            corpus.field = misc_key(column or "") or CONLLU_FIELDS[cell] if table.conllu else ""
+            corpus.label_column, corpus.field = cell - table.conllu, field
         del corpus.columns[table.width :]
         for index, values in enumerate(corpus.columns):
             values += table.column(index).strings()
         corpus.bounds = np.append(corpus.bounds, table.bounds[1:] + len(corpus))
-        corpus.labels += labels.strings()
-    if not set(corpus.labels) - {"_", "O"}:
+        corpus.labels += label_column(table, "upos" if field == "lemma" else column).strings()
+        if lemma_column or field == "lemma":
+            lemmas += label_column(table, lemma_column or "lemma").strings()
+        if field == "feats":
+            guides += label_column(table, "upos").strings()
+    corpus.lemmas, corpus.guides = lemmas, guides if len(guides) == len(corpus) and set(guides) != {"_"} else ()
+    if not set(lemmas if corpus.field == "lemma" else corpus.labels) - {"_", "O"}:
         raise InputError("holds no tagged words; see --column", ", ".join(map(source_name, paths)))
     return corpus

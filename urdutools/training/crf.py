@@ -1,5 +1,6 @@
 """Trains a linear-chain CRF with python-crfsuite and copies its weights into arrays."""
 
+import ctypes
 import os
 import tempfile
 from collections.abc import Iterator
@@ -43,13 +44,11 @@ def crfsuite_tagger(ids: Index, gold: Index, bounds: Index, settings: Settings) 
     trainer = _Trainer(settings.algorithm, {**parameters(settings), "feature.possible_transitions": True})
     trainer.done, trainer.progress = 0, settings.progress
     names = np.array([str(number) for number in range(max(ids.max(), gold.max()) + 1)], object)
-    spans = list(pairwise(bounds.tolist()))
-    if settings.algorithm != "lbfgs":  # The online algorithms depend on the order; crfsuite takes no seed.
-        spans = [spans[index] for index in np.random.default_rng(settings.seed).permutation(len(spans))]
-    for start, end in spans:
+    for start, end in pairwise(bounds.tolist()):
         trainer.append(names[ids[start:end]].tolist(), names[gold[start:end]].tolist())
     with tempfile.TemporaryDirectory() as folder:
         path = os.path.join(folder, "model")
+        ctypes.CDLL(None).srand(settings.seed + 1)  # The online algorithms shuffle by the C library's rand().
         trainer.train(path)
         # crfsuite says nothing when it cannot write, and crashes on reading what it left.
         with open(path, "rb") as stream:

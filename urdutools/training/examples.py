@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -94,7 +95,12 @@ class Examples:
         self.hashes, key_of_type = np.unique(self.words.hashes[1:], return_inverse=True)
         self.keys: Index = key_of_type[self.types - 1]  # For each token, into `hashes`.
         # Neighbouring sentences share names, so a part is a stretch of the corpus and not a sample.
-        self.parts: Index = (corpus.bounds[:-1] * _PARTS // len(corpus)).repeat(np.diff(corpus.bounds))
+        self.parts: Index = np.arange(len(corpus)) * _PARTS // len(corpus)
+
+    def header(self) -> dict[str, Any]:
+        """The least that a model of these examples needs in its header to be run."""
+        fixed = {"task": "tag", "field": "xpos", "lexicon": {}}
+        return {**fixed, "learner": self.settings.learner, "fold": self.fold, "labels": self.labels}
 
     def counts(self, tokens: Array | slice = slice(None)) -> Array:
         """How often each key has each label: (keys, labels)."""
@@ -140,21 +146,22 @@ class Examples:
             credit = [text for name, text in model.header["credit"].items() if name not in own]
             return table.keys, {name: values for name, values in table.columns.items() if name not in own}, credit
 
-    def features(self, also: tuple[str, ...] = ()) -> Features:
+    def features(self, preset: str = "default", also: tuple[str, ...] = ()) -> Features:
         """`also` names outside columns to keep in the word table though no template reads them."""
         corpus, (outside_keys, outside, credit) = self.corpus, self.outside
+        source = self.settings.features or preset
         templates = [
             template
-            for template in read_templates(self.settings.features)
+            for template in read_templates(source)
             if all(name in outside or name not in OUTSIDE_ATTRIBUTES for name, _, _ in template.cells)
         ]
         cells = {cell for template in templates for cell in template.cells}
         if not templates:
-            raise InputError("every template needs word classes that are not at hand", self.settings.features)
+            raise InputError("every template needs word classes that are not at hand", source)
         for column in sorted({cell.column for cell in cells}):
             if column >= len(corpus.columns) or column == corpus.label_column:
                 cause = "holds the tags to be learnt" if column == corpus.label_column else "the corpus lacks"
-                raise InputError(f"a template reads column {column} (from 0), which {cause}", self.settings.features)
+                raise InputError(f"a template reads column {column} (from 0), which {cause}", source)
         used = {name: values for name, values in outside.items() if name in (*also, *(c.attribute for c in cells))}
         table = WordTable.of(self.own_table(), *([(outside_keys, used)] if used else []))
 
@@ -175,9 +182,9 @@ class Examples:
         return Features.of(templates, Hasher(templates)(read, len(corpus)), table.arrays(), credit if used else [])
 
 
-def words_seen(corpus: Corpus) -> Model:
+def words_seen(corpus: Corpus, fold: str | None = None) -> Model:
     """What any model trained on the corpus records of its words."""
-    fold = fitting_fold(corpus.forms)
+    fold = fold or fitting_fold(corpus.forms)
     return Model(
         {"fold": fold},
         WordTable.of(Examples(corpus, sorted(set(corpus.labels)), fold, Settings()).own_table()).arrays(),

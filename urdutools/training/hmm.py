@@ -2,50 +2,93 @@
 
 import numpy as np
 
-from urdutools.arrays.types import Array
-from urdutools.errors import InputError
+from urdutools.arrays.types import Array, Index
+from urdutools.errors import OptionError
 from urdutools.models.file import Model
-from urdutools.models.guesser import trie_nodes
+from urdutools.models.hmm import MAX_CELLS
 from urdutools.models.scorer import padded_places
 from urdutools.models.sparse import pack
-from urdutools.models.words import WordTable
+from urdutools.models.words import Words
 from urdutools.training.examples import Examples
-from urdutools.training.smoothing import deleted_interpolation
+from urdutools.training.guesser import fit_guesser
 
-MAX_CELLS = 1 << 25
-_RARE = 10
+_MOST_STATES = 140  # Up to this many, a trigram table is built in about a tenth of a second.
+_LEAST_USES = 50  # Of a word that has states of its own.
+_DOUBT = 0.2  # The guesser counts for this many occurrences of a known word.
 
 
-def ngram_counts(examples: Examples, order: int) -> Array:
-    """Counts of label n-grams, (labels + 1,) * order, where the last label is the sentence boundary."""
-    states = len(examples.labels) + 1
-    if states**order > MAX_CELLS:
-        raise InputError(f"{states - 1} tags are too many for a trigram model; use --order 2")
-    places, size = padded_places(examples.corpus.bounds, order - 1)
-    labels = np.full(size, states - 1)
-    labels[places] = examples.gold
-    predicted = np.concatenate((places, places[examples.corpus.bounds[1:] - 1] + 1))
-    cells = sum(labels[predicted - lag] * states**lag for lag in range(order))
-    return np.bincount(cells, minlength=states**order).reshape((states,) * order)
+def lexical_states(counts: Array, most_words: int | None) -> tuple[Index, Index]:
+    """The (key, tag) pairs that get a state: those of the words that would most often get a wrong commonest tag."""
+    totals, room = counts.sum(axis=1), _MOST_STATES - counts.shape[1]
+    # A tag seen once for a frequent word is a slip, and shares the state of the word's commonest tag.
+    usual = (counts > 1) & (counts * 300 > totals[:, None])
+    order = np.argsort(-(totals - counts.max(axis=1) + totals / 10), kind="stable")
+    order = order[totals[order] >= _LEAST_USES]
+    chosen = order[usual[order].sum(axis=1).cumsum() <= room] if most_words is None else order[:most_words]
+    rows, tags = usual[chosen].nonzero()
+    return chosen[rows], tags
+
+
+def ngram_counts(states: Index, bounds: Index, size: int, order: int) -> dict[str, Array]:
+    """The n-grams of `states`, as cells of a (size + 1,) * order table whose last state is the sentence boundary."""
+    places, slots = padded_places(bounds, order - 1)
+    chain = np.full(slots, size)
+    chain[places] = states
+    predicted = np.concatenate((places, places[bounds[1:] - 1] + 1))
+    cells, counts = np.unique(
+        sum(chain[predicted - lag] * (size + 1) ** lag for lag in range(order)), return_counts=True
+    )
+    return {"ngrams.cells": cells.astype(np.uint32), "ngrams.counts": counts.astype(np.uint32)}
+
+
+def analyses(examples: Examples, priors: Array) -> dict[str, Array]:
+    """The analyser's table: for each word, a weight for each tag that it allows."""
+    settings, numbers = examples.settings, {label: number for number, label in enumerate(examples.labels)}
+    listed = {
+        word: [numbers[tag] for tag in tags if tag in numbers] for word, tags in (settings.analyser or {}).items()
+    }
+    if listed and not any(listed.values()):
+        raise OptionError("the analyser gives no word a tag that the corpus has")
+    listed = {word: tags for word, tags in listed.items() if tags}
+    keys, rows = np.unique(Words(list(listed), examples.fold).hashes, return_inverse=True)
+    allowed = np.zeros((len(keys), len(numbers)), np.float32)
+    for row, tags in zip(rows, listed.values(), strict=True):
+        allowed[row, tags] = priors[tags] if settings.analyser_weights == "proportional" else 1
+    return {"analyses.keys": keys, **pack("analyses", allowed)}
 
 
 def fit(examples: Examples) -> Model:
-    counts, size = examples.counts(), len(examples.labels)
-    totals = counts.sum(axis=1)
-    rare = totals[examples.keys] <= max(_RARE, totals.min())
-    nodes, gold = trie_nodes(examples.words)[:, examples.types[rare]], examples.gold[rare]
-    keys, rows = np.unique(nodes[nodes > 0], return_inverse=True)
-    cells = rows * size + np.broadcast_to(gold, nodes.shape)[nodes > 0]
-    base, priors = np.bincount(gold, minlength=size) + 0.01, counts.sum(axis=0) + 1
-    arrays = {
-        "transitions": np.log(deleted_interpolation(ngram_counts(examples, examples.settings.order))).astype(
-            np.float32
-        ),
-        "priors": (priors / priors.sum()).astype(np.float32),
-        "rare": (base / base.sum()).astype(np.float32),
-        "suffix.keys": keys,
-        **pack("suffix", np.bincount(cells, minlength=len(keys) * size).reshape(-1, size)),
+    settings, tags, by_tag = examples.settings, len(examples.labels), examples.counts()
+    own_keys, own_tags = lexical_states(by_tag, settings.lexicalize)
+    size = tags + len(own_keys)
+    order = settings.order or (3 if size <= _MOST_STATES else 2)
+    if (size + 1) ** order > MAX_CELLS:
+        raise OptionError(f"{size} states are too many for a trigram model; use --order 2")
+    state_of = np.tile(np.arange(tags, dtype=np.int16), (len(by_tag), 1))
+    state_of[own_keys, own_tags] = np.arange(tags, size)
+    for key in set(own_keys.tolist()):
+        state_of[key, state_of[key] < tags] = state_of[key, by_tag[key].argmax()]
+    states = state_of[examples.keys, examples.gold].astype(np.intp)
+    counts = np.bincount(examples.keys * size + states, minlength=len(by_tag) * size).reshape(-1, size)
+    priors = (counts.sum(axis=0) + 1) / (len(states) + size)
+
+    model = fit_guesser(examples)
+    model.arrays |= {
+        "priors": priors.astype(np.float32),
+        "states": np.append(np.arange(tags), own_tags).astype(np.uint16),
+        "counts.keys": examples.hashes,
         **pack("counts", counts),
-        **WordTable.of(examples.own_table()).arrays(),
+        **ngram_counts(states, examples.corpus.bounds, size, order),
+        **analyses(examples, model.arrays["rare"]),
     }
-    return Model({"doubt": 0.3, "pruning": [4, 7], "settings": {"order": examples.settings.order}}, arrays)
+    model.header |= {
+        "labels": [*examples.labels, *(examples.labels[tag] for tag in own_tags)],
+        "doubt": _DOUBT,
+        "pruning": [4, 7],
+    }
+    model.header["settings"] |= {
+        "order": order,
+        "smoothing": settings.smoothing,
+        "lexicalize": len(set(own_keys.tolist())),
+    }
+    return model

@@ -3,7 +3,7 @@
 import numpy as np
 
 from urdutools.arrays.types import Array
-from urdutools.models.decoder import prune
+from urdutools.models.decoder import Decoder, prune
 from urdutools.models.file import Model
 from urdutools.stages.tag import BlockTagger
 from urdutools.training.examples import Examples
@@ -24,6 +24,7 @@ def add_pruning(model: Model, examples: Examples) -> None:
     tagger = BlockTagger([model], exact=True)
     ids, places = tagger.layout(examples.corpus.tokens())
     (decoder,) = tagger.decoders
+    assert isinstance(decoder, Decoder)
     highest, total = np.zeros((2, len(examples.hashes), size))
     for positions, probabilities in decoder.probabilities(ids):
         keys = examples.keys[places.searchsorted(positions)]

@@ -91,7 +91,7 @@ def train_segmenter(
     for name, by_part in examples.items():
         model.add_part(name, _fit(name, by_part, usages, templates, settings))
     if any(ZWNJ in run for run in runs):
-        model.add_part("compounds", train(joining_corpus(runs), replace(_penalised(settings), features="default")))
+        model.add_part("compounds", train(joining_corpus(runs), replace(_penalised(settings), features=None)))
     return model
 
 
@@ -113,13 +113,13 @@ def _split(items: Sequence[str]) -> Iterator[tuple[int, int]]:
     return pairwise(len(items) * part // _PARTS for part in range(_PARTS + 1))
 
 
-def _templates(features: str) -> list[Template]:
-    path = str(PRESETS / "segment.gaps") if features == "default" else features
+def _templates(features: str | None) -> list[Template]:
+    path = features or str(PRESETS / "segment.gaps")
     templates = parse_template_file(path, ATTRIBUTES.__contains__)
     for template in templates:
         for name, offset, column in template.cells:
             if column or abs(offset) > (PADDING if name in ATTRIBUTES[:3] else 0):
-                raise InputError(f"{template.text} looks too far; see docs/segmentation.md", features)
+                raise InputError(f"{template.text} looks too far; see docs/segmentation.md", path)
     return templates
 
 

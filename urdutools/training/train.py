@@ -1,6 +1,7 @@
 """Trains a tagging model with any learner, and fills in what every model's header holds."""
 
 import hashlib
+from dataclasses import replace
 from importlib import import_module
 
 import numpy as np
@@ -10,40 +11,62 @@ from urdutools.evaluation.spans import is_bio
 from urdutools.models.file import Model
 from urdutools.script.keys import fitting_fold
 from urdutools.stages.tag import BlockTagger
+from urdutools.training import decomposition, lemmas
 from urdutools.training.corpus import Corpus
-from urdutools.training.examples import Examples
+from urdutools.training.examples import Examples, words_seen
 from urdutools.training.pruning import add_pruning
 from urdutools.training.settings import Settings
 
 # For each learner, the module whose `fit` trains it.
-LEARNERS = {"crf": "crf", "hmm": "hmm"}
-MAX_LABELS = 2000
+LEARNERS = {"crf": "crf", "hmm": "hmm", "svm": "svm", "lstm": "lstm", "lstm-crf": "lstm"}
+MAX_LABELS = 3000
+_MANY_LABELS = 100  # More bundles than this are decomposed, unless the settings say otherwise.
 UPOS = frozenset("ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split())
 
 
 def train(corpus: Corpus, settings: Settings) -> Model:
+    settings = replace(settings, fold=settings.fold or fitting_fold(corpus.forms))
     lexicon = {word: list(tags) for word, tags in (settings.lexicon or {}).items()}
-    labels = sorted(set(corpus.labels).union(*lexicon.values()))
+    # A label is learnt with its guide in front, which is never written out.
+    learnt = (
+        replace(corpus, labels=list(map("{}|{}".format, corpus.guides, corpus.labels))) if corpus.guides else corpus
+    )
+    written = dict(zip(learnt.labels, corpus.labels, strict=True))
+    labels = sorted(set(written) | set().union(*lexicon.values()) - set(written.values()))
     if len(labels) > MAX_LABELS:
         cause = f"has {len(labels)} different tags, over the limit of {MAX_LABELS}; check --column"
         raise InputError(cause, ", ".join(corpus.sources))
-    fold = settings.fold or fitting_fold(corpus.forms)
-    examples = Examples(corpus, labels, fold, settings)
-    model: Model = import_module(f"urdutools.training.{LEARNERS[settings.learner]}").fit(examples)
+    if not settings.decompose:
+        many = len(labels) > _MANY_LABELS and sum("|" in label for label in labels) > len(labels) / 2
+        settings = replace(settings, decompose="pair" if many and settings.learner != "hmm" else "none")
+    if settings.decompose == "none":
+        model = _fit_one(learnt, replace(settings, dev=None) if corpus.guides else settings, labels)
+    else:
+        model = decomposition.fit(learnt, labels, settings, _fit_one)
+        model.arrays |= words_seen(corpus, settings.fold).arrays
+    if corpus.lemmas:
+        model.header |= {"guides": model.header["labels"], "lemmas": lemmas.fit(learnt, str(settings.fold))}
     model.header |= {
         "task": "tag",
         "learner": settings.learner,
-        "labels": labels,
-        "fold": fold,
-        "field": settings.field or corpus.field or _field_for(labels),
+        "fold": settings.fold,
+        "labels": [written.get(label, label) for label in model.header["labels"]],
+        "field": settings.field or corpus.field or field_for(sorted(set(corpus.labels))),
         "lexicon": lexicon,
         "data": describe(corpus),
         "scores": {},
     }
+    if settings.dev:
+        model.header["scores"] = {f"dev {name}": round(score, 2) for name, score in scores(model, settings.dev).items()}
+    return model
+
+
+def _fit_one(corpus: Corpus, settings: Settings, labels: list[str] | None = None) -> Model:
+    examples = Examples(corpus, labels or sorted(set(corpus.labels)), str(settings.fold), settings)
+    model: Model = import_module(f"urdutools.training.{LEARNERS[settings.learner]}").fit(examples)
+    model.header = examples.header() | model.header
     if "pruning" not in model.header:
         add_pruning(model, examples)
-    if settings.dev:
-        model.header["scores"]["dev accuracy"] = round(accuracy(model, settings.dev), 2)
     return model
 
 
@@ -56,13 +79,22 @@ def predict(model: Model, corpus: Corpus, exact: bool = False) -> list[str]:
     return BlockTagger([model], exact)(corpus.tokens())[0].strings()
 
 
+def scores(model: Model, corpus: Corpus, exact: bool = False) -> dict[str, float]:
+    """The accuracy of the model's tags and of its lemmas, in percent."""
+    found = {}
+    for annotation in BlockTagger([model], exact)(corpus.tokens()):
+        name, gold = ("lemma accuracy", corpus.lemmas) if annotation.field == "lemma" else ("accuracy", corpus.labels)
+        found[name] = 100 * float(np.mean(list(map(str.__eq__, annotation.strings(), gold))))
+    return found
+
+
 def accuracy(model: Model, corpus: Corpus, exact: bool = False) -> float:
-    return 100 * float(np.mean(np.array(predict(model, corpus, exact)) == np.array(corpus.labels)))
+    return next(iter(scores(model, corpus, exact).values()))
 
 
-def _field_for(labels: list[str]) -> str:
+def field_for(labels: list[str]) -> str:
     if UPOS.issuperset(labels):
         return "upos"
     if is_bio(labels):
         return "NER"
-    return "feats" if all(label == "_" or "=" in label for label in labels) else "xpos"
+    return "feats" if all(label == "_" or "=" in label.partition("|")[0] for label in labels) else "xpos"

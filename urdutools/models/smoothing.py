@@ -1,0 +1,68 @@
+"""Turns counts of tag n-grams into transition probabilities.
+
+Counts have an axis per tag, earliest first; each result sums to one over the last axis.
+A history that was never seen takes the estimate of the next lower order.
+"""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from urdutools.arrays.types import Array
+
+
+def _totals(counts: Array) -> Array:
+    return counts.sum(axis=-1, keepdims=True)
+
+
+def laplace(counts: Array) -> Array:
+    return (counts + 1) / _totals(counts + 1)
+
+
+def witten_bell(counts: Array) -> Array:
+    """A history leaves to the lower order a share that grows with the number of different tags seen after it."""
+    if counts.ndim == 1:
+        return laplace(counts)
+    variety = _totals(counts > 0).clip(1)
+    return (counts + variety * witten_bell(counts.sum(axis=0))) / (_totals(counts) + variety)
+
+
+def kneser_ney(counts: Array, discounts: int = 1) -> Array:
+    """Interpolated. With three `discounts`, for counts of 1, 2 and more, it is the modified form."""
+    if counts.ndim == 1:
+        return laplace(counts)
+    taken = _discounts(counts, discounts).take(counts.clip(max=discounts))
+    unseen = _totals(counts) == 0
+    lower = kneser_ney((counts > 0).sum(axis=0), discounts)
+    return (counts - taken + (_totals(taken) + unseen) * lower) / (_totals(counts) + unseen)
+
+
+def _discounts(counts: Array, size: int) -> Array:
+    """What is taken from a count of 0, 1, ..., by Chen and Goodman's estimates, kept within what the count can give."""
+    n = np.bincount(counts.ravel().clip(max=5), minlength=6).clip(1)
+    y = n[1] / (n[1] + 2 * n[2])
+    return np.array([0, *(np.clip(k - (k + 1) * y * n[k + 1] / n[k], 0.1, k) for k in range(1, size + 1))])
+
+
+def deleted_interpolation(counts: Array) -> Array:
+    """TnT's mixture of all orders: each n-gram votes for the order that predicts it best when it is left out."""
+    orders = [counts.sum(axis=tuple(range(dropped))) for dropped in range(counts.ndim)][::-1]
+    seen = counts > 0
+    held_out = [np.broadcast_to((c - 1) / (_totals(c) - 1).clip(1), counts.shape)[seen] for c in orders]
+    weights = np.bincount(np.argmax(held_out, axis=0), counts[seen], counts.ndim) + 1
+    estimate = laplace(orders[0])
+    mixture = weights[0] * estimate
+    for weight, table in zip(weights[1:], orders[1:], strict=True):
+        estimate = np.where(_totals(table) > 0, table / _totals(table).clip(1), estimate)
+        mixture = mixture + weight * estimate
+    return mixture / weights.sum()
+
+
+SMOOTHERS: dict[str, Callable[[Array], Array]] = {
+    "laplace": laplace,
+    "witten-bell": witten_bell,
+    "kneser-ney": kneser_ney,
+    "modified-kneser-ney": partial(kneser_ney, discounts=3),
+    "interpolation": deleted_interpolation,
+}

@@ -1,0 +1,40 @@
+"""Word vectors for the LSTM: from a classes file, or from a word2vec text file."""
+
+import numpy as np
+
+from urdutools.arrays.types import Array, Codes
+from urdutools.errors import InputError
+from urdutools.formats.reader import read_lines
+from urdutools.models.words import Words
+
+MOST_VECTORS = 200_000
+
+
+def as_bytes(vectors: Array) -> Array:
+    """Vectors of one length, whose typical value is a fifth of what a byte holds."""
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
+    return np.rint(vectors / lengths * 25 * np.sqrt(vectors.shape[1])).clip(-127, 127).astype(np.int8)
+
+
+def read_word2vec(path: str, fold: str) -> tuple[Codes, Array]:
+    """The first MOST_VECTORS words, which such files give commonest first. The line of counts is optional."""
+    words, rows = list[str](), list[Array]()
+    for index, (number, line) in enumerate(read_lines(path)):
+        cells = line.split()
+        if not index and len(cells) == 2 and all(map(str.isdecimal, cells)):
+            continue
+        size = len(rows[0]) if rows else len(cells) - 1
+        try:
+            row = np.array(cells[-size:], np.float32)
+        except ValueError:
+            row = np.zeros(0, np.float32)
+        if not 0 < size < len(cells) or len(row) != size or not np.isfinite(row).all():
+            raise InputError("is not a word and its numbers; give vectors in word2vec's text format", path, number)
+        words.append(" ".join(cells[:-size]))
+        rows.append(row)
+        if len(rows) == MOST_VECTORS:
+            break
+    if not rows:
+        raise InputError("holds no vectors", path)
+    keys, firsts = np.unique(Words(words, fold).hashes, return_index=True)
+    return keys, as_bytes(np.array(rows)[firsts])
