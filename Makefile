@@ -26,7 +26,7 @@ corpora: $(VENV)/.dev
 	$(PYTHON) -m recipes.download $(CORPORA) --host $(HOST)
 	$(PYTHON) -m recipes.prepare $(CORPORA)
 
-include recipes/models.mk
+include recipes/models.mk recipes/experiments.mk recipes/engines.mk
 
 # ONLY names the sections to run, such as ONLY="accuracy tagging".
 bench: $(VENV)/.bench

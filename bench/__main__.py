@@ -9,8 +9,8 @@ from bench.timing import WORK
 SECTIONS = {
     section.__name__: section
     for section in (
-        *(quality.taggers, quality.bundled, quality.segmentation),
-        *(speed.tagging, speed.stages, speed.formats, speed.api, speed.memory),
+        *(quality.taggers, quality.bundled, quality.domains, quality.shapes, quality.segmentation),
+        *(speed.tagging, speed.training, speed.stages, speed.scoring, speed.formats, speed.api, speed.memory),
     )
 }
 

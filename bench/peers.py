@@ -126,6 +126,13 @@ def udpipe_tokenize(text: str) -> None:
                 sys.stdout.write(writer.writeSentence(sentence))
 
 
+def sklearn_eval(gold: str, predicted: str) -> None:
+    from sklearn.metrics import classification_report, confusion_matrix
+
+    tags = [[row[-1] for rows in sentences(path) for row in rows] for path in (gold, predicted)]
+    print(classification_report(*tags, zero_division=0), confusion_matrix(*tags))
+
+
 def urduhack_normalize(text: str) -> None:
     import importlib.util
 

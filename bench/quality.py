@@ -2,17 +2,35 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from pathlib import Path
 from typing import Any
+
+import regex
 
 from bench.speed import PEER, our_model, peer_model
 from bench.timing import WORK, run, table
 from recipes import boundaries, entities
+from recipes.corrections import relabelled
+from urdutools import Pipeline, normalize
 from urdutools.models.file import load_model
+from urdutools.script.keys import fold
 from urdutools.script.letters import ZWNJ
+from urdutools.script.shapes import shape_of
+from urdutools.training.corpus import read_corpus
+from urdutools.training.train import LEARNERS, predict
 
 CORPORA = ("udtb-upos", "mmpost")
+PEERS = {"reference tagger": "reference", "19-feature CRF": "plain", "UDPipe 1": "udpipe", "NLTK TnT": "nltk"}
+_MERGED = {"ADPT": "ADP", "CONJ": "CCONJ"}
+_SHAPES = {
+    "links": (r"https?://[!-~]*[\w/]", ["LINK"]),
+    "hashtags": (r"#\w*\pL\w*", ["HASH"]),
+    "mentions": (r"(?<![A-Za-z0-9])@[A-Za-z0-9_]+", ["PROPN"]),
+    "emoji": (r"(?=\p{Emoji_Presentation})\X", ["INTJE", "ICO"]),
+}
 
 
 def scored(command: str, gold: Path, flags: str = "") -> Any:
@@ -21,17 +39,17 @@ def scored(command: str, gold: Path, flags: str = "") -> Any:
     return json.loads((WORK / "scores").read_text("utf-8"))
 
 
-def accuracy(tagger: str, gold: Path) -> str:
-    scores = scored(f"{tagger} {gold}", gold)
+def accuracy(tagger: str, gold: Path, flags: str = "") -> str:
+    scores = scored(f"{tagger} {gold}", gold, flags)
     return "{:.2f} ({:.1f} to {:.1f})".format(scores["accuracy"], *scores["interval"])
 
 
 def taggers(corpora: Path) -> None:
     def rows() -> Iterator[list[str]]:
-        for learner in ("crf", "hmm"):
+        for learner in LEARNERS:
             commands = [f"urdu-tag -m {our_model(corpora, learner, corpus)}" for corpus in CORPORA]
             yield [f"`--learner {learner}`", *map(accuracy, commands, tests)]
-        for name, peer in (("reference tagger", "reference"), ("UDPipe 1", "udpipe"), ("NLTK TnT", "nltk")):
+        for name, peer in PEERS.items():
             yield [name, *map(accuracy, [f"{PEER} {peer} tag {peer_model(corpora, peer, c)}" for c in CORPORA], tests)]
 
     tests = [corpora / corpus / "test.tsv" for corpus in CORPORA]
@@ -42,7 +60,9 @@ def bundled(corpora: Path) -> None:
     test = corpora / "udtb-upos/test.tsv"
     published = test.read_text("utf-8")
     ordinary = re.sub(r"ے(?=[^\W_])", "ی", published).replace("_", ZWNJ)
-    rows: list[Sequence[object]] = [["`upos` on UDTB", accuracy("urdu-tag -m upos", test)]]
+    rows: list[Sequence[object]] = [
+        [f"`{m}` on UDTB", accuracy(f"urdu-tag -m {m}", test)] for m in ("upos-large", "upos")
+    ]
     for name, text in (("ordinary", ordinary), ("Arabic-keyboard", ordinary.translate(str.maketrans("یکہھ", "يكهه")))):
         (WORK / "respelt").write_text(text, "utf-8")
         rows.append([f"`upos` on UDTB in {name} letters", accuracy("urdu-tag -m upos", WORK / "respelt")])
@@ -53,7 +73,60 @@ def bundled(corpora: Path) -> None:
         [f"`tokenize` on UDTB as one paragraph, F1 of {name}", spans[name]["f1"]] for name in ("words", "sentences")
     ]
     rows.append(["`ner` on UNER, entity F1", entities.entity_f1(load_model("ner"), entities.uner(corpora, "test"))])
+    for column in ("feats", "lemma"):
+        rows.append(
+            [f"`morph` on UDTB, {column.upper()}", accuracy("urdu-tag -m morph", treebank, f"--column {column}")]
+        )
+    mmpost = read_corpus([str(corpora / "mmpost/test.tsv")])
+    tags = predict(load_model("cle"), mmpost)
+    for kind, gold in (("published", mmpost), ("corrected", relabelled(mmpost, "cle"))):
+        rows.append([f"`cle` on MM-POST, {kind} labels", share(tags, gold.labels)])
     table("Bundled models", ["What", "Score"], rows)
+
+
+def share(tags: Sequence[str], gold: Sequence[str]) -> float:
+    return 100 * sum(map(str.__eq__, tags, gold)) / len(gold)
+
+
+def domains(corpora: Path) -> None:
+    news = read_corpus([str(corpora / "unlt/pos-news.tsv")])
+    (WORK / "unlt").write_text("".join("".join(f"{form}\n" for form, _ in s) + "\n" for s in news.sentences()), "utf-8")
+    counted = [shape_of(key) != "number" and key not in ("بھی", "ہی") for key in fold(news.forms)]
+
+    def errors(name: str, command: str) -> list[object]:
+        run(f"{command} {WORK / 'unlt'}", WORK / "predicted")
+        pairs = compress(zip(news.labels, read_corpus([str(WORK / "predicted")]).labels, strict=True), counted)
+        wrong = Counter(pair for pair in pairs if pair[0] != pair[1])
+        return [name, wrong.total(), wrong["NN", "NNP"], wrong.total() - wrong["NN", "NNP"]]
+
+    rows = [
+        errors("19-feature CRF", f"{PEER} plain tag {peer_model(corpora, 'plain')}"),
+        errors("`cle`", "urdu-tag -m cle"),
+    ]
+    table(f"Errors in {sum(counted):,} tokens of UNLT's news", ["Tagger", "All", "NN tagged NNP", "Others"], rows)
+
+    sample = read_corpus([str(corpora / "tweets/sample.txt")])
+    strict = predict(load_model("tweets"), sample), sample.labels
+    merged = ([re.sub("^PRON.*", "PRON", _MERGED.get(tag, tag)) for tag in tags] for tags in strict)
+    table(f"`tweets` on {len(sample)} tokens of tweets", ["Strict", "Merged"], [[share(*strict), share(*merged)]])
+
+
+def shapes(corpora: Path) -> None:
+    """Finds links, hashtags, mentions and emoji by patterns of its own, and looks for each among the tagged tokens."""
+    lines = normalize((corpora / "raw/tweets.txt").read_text("utf-8")).split("\n")
+    found, right = Counter[str](), Counter[str]()
+    for line, sentences in zip(lines, Pipeline("tweets").many(lines), strict=True):
+        tagged = {pair for each in sentences for pair in zip(each.tokens, each.tags["xpos"], strict=True)}
+        tagged |= {(re.sub("R[TP] ?|:", "", form), "PROPN") for form, tag in tagged if tag in ("RET", "REP")}
+        for name, (pattern, tags) in _SHAPES.items():
+            for text in regex.findall(pattern, line):
+                found[name] += 1
+                right[name] += any((text, tag) in tagged for tag in tags)
+    table(
+        "Raw tweets",
+        ["Kind", "Found", "One token, rightly tagged"],
+        ([name, found[name], right[name]] for name in _SHAPES),
+    )
 
 
 def segmentation(corpora: Path) -> None:

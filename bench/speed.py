@@ -5,7 +5,8 @@ from functools import cache
 from pathlib import Path
 
 from bench import inputs
-from bench.timing import best, made, run, table
+from bench.timing import WORK, Run, best, made, run, table
+from urdutools.training.train import LEARNERS
 
 PEER = "python -m bench.peers"
 TAG_COLUMNS = "urdu-tag -j 1 --from columns --to columns -m"
@@ -15,8 +16,15 @@ def peer_model(corpora: Path, peer: str, corpus: str = "mmpost") -> Path:
     return made(f"{peer}-{corpus}.model", f"{PEER} {peer} train {{}} {corpora}/{corpus}/train.tsv")
 
 
+@cache
+def trained(corpora: Path, learner: str, corpus: str) -> tuple[Path, Run]:
+    """Trained anew in each benchmark, as the learners change and the peers do not."""
+    path = WORK / f"{learner}-{corpus}.model"
+    return path, run(f"urdu-train -q --learner {learner} -o {path} {corpora}/{corpus}/train.tsv")
+
+
 def our_model(corpora: Path, learner: str, corpus: str = "mmpost") -> Path:
-    return made(f"{learner}-{corpus}.model", f"urdu-train -q --learner {learner} -o {{}} {corpora}/{corpus}/train.tsv")
+    return trained(corpora, learner, corpus)[0]
 
 
 @cache
@@ -34,7 +42,12 @@ def tagging(corpora: Path) -> None:
         "`-m upos`": (f"{TAG_COLUMNS} upos", 10**9),
         "`-m cle --exact`": (f"{TAG_COLUMNS} cle --exact", 5 * 10**6),
         "`-m cle --confidence`": (f"{TAG_COLUMNS} cle --confidence", 5 * 10**6),
-        "`--learner hmm`": (f"{TAG_COLUMNS} {our_model(corpora, 'hmm')}", 10**9),
+        "`-m upos-large`": (f"{TAG_COLUMNS} upos-large", 5 * 10**6),
+        "`-m morph`": (f"{TAG_COLUMNS} morph", 10**9),
+        **{
+            f"`--learner {name}`": (f"{TAG_COLUMNS} {our_model(corpora, name)}", 5 * 10**6 if "lstm" in name else 10**9)
+            for name in LEARNERS
+        },
         "UDPipe 1": (f"{PEER} udpipe tag {peer_model(corpora, 'udpipe')}", 10**6),
         "NLTK TnT": (f"{PEER} nltk tag {peer_model(corpora, 'nltk')}", 10**6),
     }
@@ -48,6 +61,27 @@ def tagging(corpora: Path) -> None:
             yield [name, f"{tokens:,}", f"{rate:,.0f}", rate / reference]
 
     table("Tagging columns", ["Tagger", "Tokens", "Tokens a second", "Times the reference"], rows())
+
+
+def training(corpora: Path) -> None:
+    runs = {name: trained(corpora, name, "mmpost") for name in LEARNERS}
+    rows = (
+        [f"`{name}`", took.seconds, round(took.megabytes), path.stat().st_size / 1e6]
+        for name, (path, took) in runs.items()
+    )
+    table("Training on MM-POST", ["Learner", "Seconds", "Peak MB", "Model, MB"], rows)
+
+
+def scoring(corpora: Path) -> None:
+    gold = WORK / "million.tsv"
+    gold.write_bytes((corpora / "mmpost/train.tsv").read_bytes() * 11)
+    predicted = made("million.tagged", f"urdu-tag -m cle {gold}")
+    ours, theirs = best(f"urdu-eval --show all {gold} {predicted}"), best(f"{PEER} sklearn eval {gold} {predicted}")
+    table(
+        "Scoring a million tokens",
+        ["`eval`, seconds", "scikit-learn", "Times as fast"],
+        [[ours, theirs, theirs / ours]],
+    )
 
 
 def stages(corpora: Path) -> None:
@@ -65,6 +99,10 @@ def stages(corpora: Path) -> None:
     times["`tag -j 2`, against `-j 1`"] = best(f"urdu-tag -j 2 {text}", cores=2), alone
     rows = ([name, ours, theirs, theirs / ours] for name, (ours, theirs) in times.items())
     table("Raw Makhzan", ["What", "Seconds", "Peer's seconds", "Times as fast"], rows)
+    sources = {"cle": inputs.text(corpora, "news", 3_300_000), "tweets": inputs.text(corpora, "tweets")}
+    rates = [inputs.count_tokens(path) / best(f"urdu-tag -j 1 -m {name} {path}") for name, path in sources.items()]
+    cells = [*(f"{rate:,.0f}" for rate in rates), rates[1] / rates[0]]
+    table("Tokens a second in 3 MB of raw text", ["News with `cle`", "Tweets with `tweets`", "Ratio"], [cells])
 
 
 def formats(corpora: Path) -> None:
@@ -72,6 +110,7 @@ def formats(corpora: Path) -> None:
     sources |= {"News, 5 MB": inputs.text(corpora, "news"), "Tweets, 3 MB": inputs.text(corpora, "tweets")}
     every = ("text", "jsonl", "columns", "conllu")
     commands = {"normalize": every, "tokenize": every[:2], "segment": every, "tag": every}
+    commands |= {"clean": every[:2], "convert --to slash": every[2:]}
     rows = (
         [f"`{command}`", format]
         + [best(f"urdu-{command} -j 1 {inputs.as_format(source, format)}", seconds=0.6) for source in sources.values()]

@@ -5,15 +5,15 @@ from pathlib import Path
 
 import numpy as np
 
+from recipes.bundle import bundle
 from recipes.prepare import split_of
-from recipes.taggers import MMPOST, UDTB
 from urdutools.evaluation.spans import entity_scores
-from urdutools.models.file import BUNDLED, Model
+from urdutools.models.file import Model
 from urdutools.training.corpus import Corpus, read_corpus
 from urdutools.training.settings import Settings
 from urdutools.training.train import predict, train
 
-TERMS = f"Non-commercial use only. Built from UNER (Khan, Daud, Nasir and Amjad 2016), {UDTB}, and {MMPOST}."
+UNER = "UNER (Khan, Daud, Nasir and Amjad 2016)"
 
 
 def uner(corpora: Path, split: str) -> Corpus:
@@ -29,9 +29,8 @@ def entity_f1(model: Model, corpus: Corpus) -> float:
 
 def main(corpora: Path) -> None:
     model = train(uner(corpora, "train"), Settings(c2=0.1))
-    model.header |= {"summary": "Named entities, as BIO labels (NER in MISC)", "terms": TERMS}
-    model.header["scores"] = {"dev entity F1": round(entity_f1(model, uner(corpora, "dev")), 2)}
-    model.save(BUNDLED / "ner.model")
+    scores = {"dev entity F1": round(entity_f1(model, uner(corpora, "dev")), 2)}
+    bundle(model, "ner", "Named entities, as BIO labels (NER in MISC)", UNER, scores=scores)
 
 
 if __name__ == "__main__":

@@ -1,34 +1,19 @@
 """Turns the downloaded sources into the MM-POST splits and into raw text, a paragraph a line."""
 
-import csv
 import html
 import re
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-import openpyxl
-
-SENTENCE_ENDS = ("\N{ARABIC FULL STOP}", "\N{ARABIC QUESTION MARK}", "!")
-CLOSING_QUOTE = "\N{LEFT SINGLE QUOTATION MARK}"
-
-
-def sheet_rows(path: Path) -> list[tuple[object, ...]]:
-    """The rows under the header of a workbook's first sheet."""
-    return list(openpyxl.load_workbook(path, read_only=True).worksheets[0].values)[1:]
+from urdutools.formats.rows import Sheet
+from urdutools.formats.sheets import read_csv, read_xlsx
+from urdutools.stages.convert import with_sentences
 
 
 def mmpost_sentences(path: Path) -> Iterator[str]:
-    cells = [(" ".join(str(row[0]).split()), row[2]) for row in sheet_rows(path) if row[0] is not None]
-    rows = [(form, str(tag).strip()) for form, tag in cells if form]
-    forms = ["", *(form for form, _ in rows), ""]
-    sentence = ""
-    for (form, tag), before, after in zip(rows, forms, forms[2:], strict=False):
-        sentence += f"{form}\t{tag}\n"
-        ends = form in SENTENCE_ENDS or (form == CLOSING_QUOTE and before in SENTENCE_ENDS)
-        if not after or (ends and after not in (*SENTENCE_ENDS, CLOSING_QUOTE)):
-            yield sentence + "\n"
-            sentence = ""
+    (table,) = Sheet(read_xlsx(str(path), None), str(path), ["Word", "POS Tag"]).tables()
+    return (f"{sentence}\n\n" for sentence in with_sentences(table).data.decode().split("\n\n")[:-1])
 
 
 def split_of(sentence_number: int) -> str:
@@ -41,16 +26,11 @@ def makhzan(raw: Path) -> Iterator[str]:
         yield html.unescape(re.sub(r"<[^>]*>", "", paragraph))
 
 
-def headlines(raw: Path) -> Iterator[str]:
-    for path in sorted(raw.glob("headlines/*.xlsx")):
-        yield from (cell for row in sheet_rows(path) for cell in row[3:5] if isinstance(cell, str))
-
-
-def csv_cells(paths: Iterable[Path], columns: tuple[int, ...]) -> Iterator[str]:
+def cells(paths: Iterable[Path], columns: tuple[int, ...]) -> Iterator[str]:
+    """Some columns of spreadsheets, under their headers."""
     for path in sorted(paths):
-        with path.open(encoding="utf-8-sig", newline="") as stream:
-            for row in list(csv.reader(stream))[1:]:
-                yield from (row[column] for column in columns)
+        rows = read_xlsx(str(path), None) if path.suffix == ".xlsx" else read_csv(str(path), "utf-8")
+        yield from (row[column] for number, row in rows if number > 1 for column in columns if column < len(row))
 
 
 def main(folder: Path) -> None:
@@ -61,9 +41,9 @@ def main(folder: Path) -> None:
     raw = folder / "raw"
     texts = {
         "makhzan": makhzan(raw),
-        "headlines": headlines(raw),
-        "news": csv_cells(raw.glob("news/*.csv"), (1, 3)),
-        "tweets": csv_cells([raw / "tweets.csv"], (0,)),
+        "headlines": cells(raw.glob("headlines/*.xlsx"), (3, 4)),
+        "news": cells(raw.glob("news/*.csv"), (1, 3)),
+        "tweets": cells([raw / "tweets.csv"], (0,)),
     }
     for name, paragraphs in texts.items():
         lines = (re.sub(r"\s*[\r\n]\s*", " ", paragraph.strip()) for paragraph in paragraphs)

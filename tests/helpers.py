@@ -31,6 +31,11 @@ def argv(command, *args):
     return [sys.executable, str(ROOT / f"bin/urdu-{command}"), *map(str, args)]
 
 
+def installed_path():
+    """A PATH on which the commands are those of this checkout."""
+    return os.pathsep.join((str(ROOT / "bin"), str(Path(sys.executable).parent), os.environ["PATH"]))
+
+
 def run(command, *args, stdin="", status=0, env=None, **options):
     """Runs a real command. A failure must be one line, and success must be silent but for summaries."""
     data = stdin if isinstance(stdin, bytes) else stdin.encode()

@@ -2,7 +2,20 @@
 
 import os
 
-COMMANDS = ("normalize", "tokenize", "segment", "tag", "train", "eval", "models")
+COMMANDS = (
+    "normalize",
+    "tokenize",
+    "segment",
+    "tag",
+    "train",
+    "eval",
+    "models",
+    "convert",
+    "clean",
+    "split",
+    "crossval",
+    "bootstrap",
+)
 
 # Work is shared out between processes. BLAS threads would only slow the start and vary the last bits of a model.
 for _variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):

@@ -24,7 +24,7 @@ def filter_options(reads: Sequence[str], writes: Sequence[str] = (), default: st
         options.files,
         options.source(reads),
         *([to] if writes else []),
-        click.option("--field", default="text", metavar="KEY", help="The key of the text in JSONL (default: text)."),
+        options.text_field,
         options.output,
         options.encoding,
         click.option(
@@ -77,8 +77,7 @@ def run_filter(
 
         in_order(lambda block: salvage(job, block) if skip_bad else (job(block), []), blocks(), write, jobs)
     if skipped:
-        name = click.get_current_context().command_path
-        click.echo(f"{name}: skipped {skipped} bad records, saved in {skip_bad}; the first: {first_error}", err=True)
+        options.say(f"skipped {skipped} bad records, saved in {skip_bad}; the first: {first_error}")
 
 
 def check_side_file(flag: str, path: str | None, *others: str) -> None:

@@ -6,10 +6,13 @@ import click
 
 from urdutools.cli import options
 from urdutools.errors import OptionError
+from urdutools.formats.blocks import LABELLED
+from urdutools.formats.reader import Reader
 from urdutools.models.guesser import GUESSERS
 from urdutools.models.lexicon import read_lexicon
 from urdutools.models.smoothing import SMOOTHERS
 from urdutools.script.keys import FOLDS
+from urdutools.training.corpus import read_corpus
 from urdutools.training.examples import preset_names
 from urdutools.training.settings import ALGORITHMS, LEARNER_SETTINGS, Settings
 
@@ -41,6 +44,10 @@ learner_options = options.together(
     click.option(
         "--cost", type=click.FloatRange(1e-6, 1e6), metavar="X", help="svm: the cost of an error (default: 0.1)."
     ),
+    click.option(
+        "--silver", type=options.PATH, metavar="FILE", help="svm, lstm: machine-tagged text, to count for less."
+    ),
+    click.option("--min-count", type=options.POSITIVE, metavar="N", help="lstm: drop rarer features (default: 3)."),
     click.option("--forward", is_flag=True, default=None, help="lstm: read in one direction only."),
     click.option(
         "--hidden", type=click.IntRange(1, 1024), metavar="N", help="lstm: the size of its state (default: 96)."
@@ -92,6 +99,8 @@ def settings_from(learners: list[str], encoding: str, flags: dict[str, Any]) -> 
     for name in sorted(particular.intersection(given).difference(*(LEARNER_SETTINGS[each] for each in learners))):
         raise OptionError(f"--{name.replace('_', '-')} does not apply to --learner {', '.join(learners)}")
     given |= {name: read_lexicon(given[name], encoding) for name in ("lexicon", "analyser") if name in given}
+    if "silver" in given:
+        given["silver"] = read_corpus([given["silver"]], reader=Reader(LABELLED, encoding))
     if given.get("classes") == "none":
         given["classes"] = None
     return [Settings(learner, **given) for learner in learners]

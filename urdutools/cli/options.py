@@ -55,6 +55,15 @@ column = click.option(
     help="The column of tags, by name, from 1, or as a MISC key; commas join several "
     "(default: the last; in CoNLL-U, upos).",
 )
+by = click.option(
+    "--by",
+    type=click.Choice(("sentence", "document")),
+    default="sentence",
+    help="What stays together (default: sentence). A file, or a # newdoc comment, starts a document.",
+)
+text_field = click.option(
+    "--field", default="text", metavar="KEY", help="The key of the text in JSONL (default: text)."
+)
 paragraphs = together(
     click.option("--lines", is_flag=True, help="Take each line as one sentence."),
     click.option("--wrapped", is_flag=True, help="End a paragraph only at a blank line."),
@@ -89,3 +98,8 @@ def write_text(text: str, path: str) -> None:
     """Writes UTF-8 whatever the locale."""
     with open_output(path) as stream:
         stream.write(text.encode(errors="replace"))
+
+
+def say(message: str) -> None:
+    """A line on standard error, under the command's name."""
+    click.echo(f"{click.get_current_context().command_path}: {message}", err=True)

@@ -6,19 +6,22 @@ import signal
 import tempfile
 import threading
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pickle import dumps, loads
+from typing import Any, TypeVar
 
-from urdutools.cli.workers import Work, Write
+from urdutools.cli.workers import Work, Write, cores
 from urdutools.errors import UrduToolsError
 from urdutools.formats.blocks import Block
 
 _STOPPING = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
-_work: Work
+_work: Callable[[Any], Any]  # Workers inherit it by forking, so that it is never pickled.
+Item = TypeVar("Item")
+Answer = TypeVar("Answer")
 
 
 @contextmanager
@@ -55,6 +58,17 @@ def _end_with_parent() -> None:
     assert parent
     parent.join()
     os._exit(1)
+
+
+def parallel_map(function: Callable[[Item], Answer], items: Sequence[Item], jobs: int | None) -> Iterator[Answer]:
+    global _work
+    _work = lambda index: function(items[index])  # noqa: E731
+    with process_pool(min(jobs or cores(), len(items))) as pool:
+        yield from pool.map(_call, range(len(items)))
+
+
+def _call(index: int) -> Any:
+    return _work(index)
 
 
 def run_pool(work: Work, blocks: Iterator[Block], write: Write, jobs: int) -> None:

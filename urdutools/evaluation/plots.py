@@ -4,6 +4,8 @@ import os
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -73,10 +75,11 @@ def plot_tags(figures: Figures, path: str) -> None:
         axes.figure.legend(loc="outside upper center", ncols=3)
 
 
-def plot_curves(curves: Mapping[str, Sequence[tuple[float, float, float]]], path: str) -> None:
-    """Each curve is a list of (training tokens, mean accuracy, standard deviation)."""
+def plot_curves(rows: Sequence[Mapping[str, Any]], path: str) -> None:
+    """From the rows of a cross-validation."""
     with _axes(path, 7, 4.5) as axes:
-        for name, points in curves.items():
+        for name, group in groupby(rows, itemgetter("learner")):
+            points = map(itemgetter("tokens", "accuracy", "sd"), group)
             axes.errorbar(*zip(*points, strict=True), marker="o", capsize=3, label=name)
         axes.set(xlabel="training tokens", ylabel="accuracy, % (mean and standard deviation)")
         axes.grid(alpha=0.3)

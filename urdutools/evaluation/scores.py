@@ -6,8 +6,9 @@ import numpy as np
 
 from urdutools.arrays.types import Array, Index, Mask
 from urdutools.evaluation.significance import interval, paired_test
-from urdutools.evaluation.spans import entity_scores, is_bio, matches, measure, point_scores, span_scores
+from urdutools.evaluation.spans import entity_scores, matches, measure, point_scores, span_scores
 from urdutools.evaluation.tagged import Names, Tagged, common_text, compound_points
+from urdutools.formats.tagsets import is_bio
 from urdutools.models.file import Model, reading
 from urdutools.models.words import Words, WordTable
 

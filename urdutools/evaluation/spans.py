@@ -34,10 +34,6 @@ def point_scores(gold: Index, predicted: Index) -> Measure:
     return measure(len(np.intersect1d(gold, predicted, True)), len(gold), len(predicted))
 
 
-def is_bio(labels: Sequence[str]) -> bool:
-    return all(label == "O" or label[:2] in ("B-", "I-") for label in labels)
-
-
 def entity_scores(gold: Index, predicted: Index, last: Mask, names: Sequence[str]) -> dict[str, Measure]:
     """Whole entities that are right, for "all" and for each class. As in conlleval, a stray I- opens one."""
     classes = ["", *sorted({name[2:] for name in names} - {""})]

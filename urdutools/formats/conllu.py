@@ -17,6 +17,7 @@ _MISC = CONLLU_FIELDS.index("misc")
 _BREAKS = "\n\r\v\f\x1c\x1d\x1e\x85\N{LINE SEPARATOR}\N{PARAGRAPH SEPARATOR}"
 _ESCAPES = {"\\": r"\\", " ": r"\s", "\t": r"\t", "|": r"\p", "\n": r"\n", "\r": r"\r"}
 _UNSAFE_IN_MISC = re.compile(r"[\\|\s]")
+_NEWDOC = re.compile(rb"^# ?newdoc\b", re.MULTILINE)
 _TEXT_COMMENT = re.compile(rb"# ?text ?= ?")
 
 
@@ -81,6 +82,15 @@ def text_comments(table: Table) -> tuple[Index, Pieces]:
     sentences = table.rows.take(table.bounds[:-1]).searchsorted(comments)
     found = (starts > 0) & (sentences < len(table.sizes))
     return sentences[found], Pieces(table.data, starts[found], lines.ends[comments[found]] - starts[found])
+
+
+def opens_document(table: Table, new_file: bool) -> Mask:
+    """Whether each sentence has a `# newdoc` comment or is the first of its file."""
+    opens = np.zeros(len(table.sizes) + 1, bool)
+    comments = [match.start() for match in _NEWDOC.finditer(table.data)] if table.conllu else []
+    opens[table.starts.take(table.bounds[:-1]).searchsorted(comments)] = True
+    opens[0] |= new_file
+    return opens[:-1]
 
 
 def _corrections(tokens: Tokens) -> list[Annotation]:

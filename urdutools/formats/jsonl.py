@@ -98,6 +98,16 @@ class Records:
         return b"".join(output)
 
 
+def posts(block: Block) -> tuple[list[bytes], bytes, Index]:
+    """A block's records or filled lines, their texts as one, and the line of that text at which each starts."""
+    block.check_decoded()
+    if block.layout.format == "jsonl":
+        records = Records.of(block)
+        return [line.encode() for line in records.lines], records.text(), records.first_lines()
+    lines = list(filter(bytes.strip, block.data.split(b"\n")))
+    return lines, b"\n".join([*lines, b""]), np.arange(len(lines) + 1)
+
+
 def _lists(annotation: Annotation, tokens: Tokens) -> Pieces:
     """For each sentence, the items of a JSON list of its values."""
     values, quote = annotation.values, b"" if annotation.field.endswith("Confidence") else b'"'

@@ -14,10 +14,12 @@ _CONLLU_COMMENT = re.compile(rb"# ?(?:sent_id|text|newdoc(?: id)?|newpar(?: id)?
 _CONLLU_ROW = re.compile(rb"\d+(?:[-.]\d+)?(?:(?:\t[^\t]*){7,}|(?: +\S+){5} +(?:\d+|_)(?: +\S+){3})$")
 _JSON = re.compile(rb'\[?\s*\{\s*(?:"|\}$|$)')
 _SLASH = re.compile(rb"\S+/[A-Za-z][\w$-]*(?:\s+\S+/[A-Za-z][\w$-]*)*$")
+_CSV_ROW = re.compile(rb'(?:"[^\t"]*+"(?:[\t,;]"[^\t"]*+")++|[^\s,;]++(?:[,;][^\t,;]*+){0,8}[,;][A-Z][A-Z$-]*+)$')
 _INLINE = re.compile(rb"</[A-Z]+>")
 _TAG = re.compile(rb"[A-Z][A-Z0-9_$.+-]*$")
-_WORD_NAMES = {"id", "word", "words", "token", "tokens", "form", "text", "لفظ", "الفاظ"}
-_OTHER_NAMES = {"tag", "tags", "pos", "upos", "xpos", "label", "labels", "lemma", "feats", "ner", "postag", "ٹیگ"}
+FORM_NAMES = {"word", "words", "token", "tokens", "form", "text", "لفظ", "الفاظ"}
+TAG_NAMES = {"tag", "tags", "pos", "upos", "xpos", "label", "labels", "postag", "postags", "ٹیگ"}
+ANNOTATION_NAMES = TAG_NAMES | {"lemma", "feats", "ner"}
 
 
 def sniff(
@@ -32,6 +34,8 @@ def sniff(
     if not filled and not final:
         return None
     chosen = accepted[0] if len(accepted) == 1 or not filled else _guess(lines, filled, accepted)
+    if len(accepted) > 1 and chosen in (None, "text", "columns"):
+        _refuse_lookalikes(filled, source)
     if chosen is None:
         if not final:
             return None
@@ -39,14 +43,22 @@ def sniff(
     if chosen not in accepted:
         raise InputError(f"looks like {chosen}, but this command reads {' or '.join(accepted)}; see --from", source)
     if chosen in ("columns", "conllu") and filled:
-        return _table_layout(chosen, lines, filled, tagged="text" not in accepted and len(accepted) > 1)
+        layout = _table_layout(chosen, lines, filled, tagged="text" not in accepted and len(accepted) > 1)
+        if chosen == "columns" and not layout.skip and _has_title(head):
+            raise InputError("looks like a title row, as it alone has no tag; remove it or tag it", source, 1)
+        return layout
     return Layout(chosen, wrapped and chosen == "text")
+
+
+def plain_name(name: str) -> str:
+    """A column's name without case, spaces or punctuation."""
+    return re.sub(r"[\W_]", "", name.lower())
 
 
 def _guess(lines: list[bytes], filled: list[bytes], accepted: Sequence[str]) -> str | None:
     if _CONLLU_COMMENT.match(filled[0]) or _most(_CONLLU_ROW, [line for line in filled if line[:1] != b"#"]):
         return "conllu"
-    if _JSON.match(filled[0]) or _most(_JSON, filled):
+    if _JSON.match(filled[0]) or _most(_JSON, filled) or b"".join(filled[:2]).startswith(b"[{"):
         return "jsonl"
     if "inline" in accepted and any(map(_INLINE.search, filled)):
         return "inline"
@@ -70,6 +82,26 @@ def _guess(lines: list[bytes], filled: list[bytes], accepted: Sequence[str]) -> 
     return "text"
 
 
+def _refuse_lookalikes(filled: list[bytes], source: str) -> None:
+    """Tables that would pass for text or columns, with the wrong thing taken for the words."""
+    if len(filled) < 4:
+        return
+    if _most(_CSV_ROW, filled):
+        raise InputError("looks like CSV; read it with: urdu-convert --from csv", source)
+    rows = [line.split(b"\t") for line in filled[1:]]
+    leading = all(len(row) > 1 and (row[0].isdigit() or _TAG.match(row[0])) for row in rows)
+    if leading and sum(not row[1].isascii() and b" " not in row[1] for row in rows) > len(rows) / 2:
+        cause = "its words are not in the first column; reorder it with: urdu-convert --from columns --columns 2,..."
+        raise InputError(cause, source)
+
+
+def _has_title(head: bytes) -> bool:
+    """A spreadsheet pads its title with tabs, as it does a row that lacks its tag."""
+    first, *rest = head.split(b"\n", HEAD_LINES)[:HEAD_LINES]
+    padded = re.compile(rb"[^\t]+\t+$").match
+    return bool(padded(first)) and len(rest) > 5 and not any(map(padded, rest[2:-1])) and b"\t" in b"".join(rest)
+
+
 def _most(pattern: re.Pattern[bytes], lines: list[bytes], total: int = 0) -> bool:
     return sum(bool(pattern.match(line[:2000].rstrip())) for line in lines) > (total or len(lines)) / 2
 
@@ -90,8 +122,7 @@ def _table_layout(format: str, lines: list[bytes], filled: list[bytes], tagged: 
         width = tabs.most_common(1)[0][0] if tabs.total() > len(filled) / 2 else _spaced_width(filled, tagged)
     tags = frozenset(line.split()[-1] for line in filled[1:] if line.split())
     for number, line in enumerate(lines[:5]):
-        cells = line.decode(errors="replace").lower().split("\t" if b"\t" in line else None)
-        names = tuple(re.sub(r"[\W_]", "", cell) for cell in cells)
-        if len(names) == width > 1 and names[0] in _WORD_NAMES and _OTHER_NAMES.intersection(names[1:]):
+        names = tuple(map(plain_name, line.decode(errors="replace").split("\t" if b"\t" in line else None)))
+        if len(names) == width > 1 and names[0] in {"id", *FORM_NAMES} and ANNOTATION_NAMES.intersection(names[1:]):
             return Layout(format, width=width, header=names, skip=number + 1, tags=tags)
     return Layout(format, width=width, tags=tags)

@@ -25,7 +25,7 @@ def write_table(table: Table, annotations: Sequence[Annotation], to: str) -> byt
     if to in _PLAIN:
         return _PLAIN[to](table, annotations)
     if to == "conllu" and table.conllu:
-        return conllu.annotate(table, _distinct(annotations))
+        return conllu.annotate(table, distinct(annotations))
     kept = [] if table.conllu else [Annotation(f"Column{n + 1}", coded(table.column(n))) for n in range(1, table.width)]
     lines = table.source_lines(table.bounds[:-1]) - table.block.line
     return write_text(plain.as_text(table), [*annotations, *kept], lines, to, table.block)
@@ -50,7 +50,7 @@ def write_text(
     else:
         numbers = lines + block.line
     if to == "jsonl" and records:
-        return records.with_sentences(tokens, _distinct(annotations), owners)
+        return records.with_sentences(tokens, distinct(annotations), owners)
 
     # A sentence is named by the line where it starts, and by its number in that line.
     ranks = np.arange(1, len(numbers) + 1) - numbers.searchsorted(numbers)
@@ -64,10 +64,10 @@ def write_text(
     comments = weave(
         *opening, f"# sent_id = {block.id_prefix}".encode(), numerals(numbers), b"-", numerals(ranks), b"\n# text = "
     )
-    return conllu.write_sentences(tokens, _distinct(annotations), comments)
+    return conllu.write_sentences(tokens, distinct(annotations), comments)
 
 
-def _distinct(annotations: Sequence[Annotation]) -> Sequence[Annotation]:
+def distinct(annotations: Sequence[Annotation]) -> Sequence[Annotation]:
     fields = [annotation.field for annotation in annotations]
     if twice := [field for field in fields if fields.count(field) > 1]:
         raise OptionError(f"two models would fill {twice[0].upper()}; drop one, or use --to columns")

@@ -1,7 +1,6 @@
 """Runs one sequence model: keeps each word type's candidate labels, and picks among them in context."""
 
-from collections.abc import Callable, Iterator
-from importlib import import_module
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -11,12 +10,9 @@ from urdutools.arrays.vocabulary import Growing
 from urdutools.models.file import Model
 from urdutools.models.lexicon import Lexicon, Limits
 from urdutools.models.marginals import marginals
-from urdutools.models.scorer import IMPOSSIBLE, Ids, Scorer
+from urdutools.models.scorer import IMPOSSIBLE, Ids, prepare_scorer
 from urdutools.models.viterbi import viterbi
 from urdutools.models.words import Words
-
-# For each learner, the module whose `prepare` runs its models.
-SCORERS = {"crf": "linear", "hmm": "hmm", "svm": "linear", "lstm": "lstm", "lstm-crf": "lstm"}
 
 
 class Decoder:
@@ -24,9 +20,7 @@ class Decoder:
         header = model.header
         self.labels: list[str] = list(header["labels"])
         self.fold: str = header["fold"]
-        self.new_scorer: Callable[[], Scorer] = import_module(f"urdutools.models.{SCORERS[header['learner']]}").prepare(
-            model
-        )
+        self.new_scorer = prepare_scorer(model)
         self._limits = Limits([header["lexicon"], lexicon or {}], self.labels, self.fold)
         width, margin = (len(self.labels), -IMPOSSIBLE / 2) if exact else header["pruning"]
         self._width, self._margin = min(int(width), len(self.labels)), float(margin)

@@ -3,6 +3,7 @@
 import textwrap
 from typing import Any
 
+from urdutools.formats.tagsets import fitting_tagset
 from urdutools.models.file import Model, reading
 
 _SHOWN = (
@@ -28,12 +29,17 @@ def describe(model: Model) -> str:
     with reading(model.name):
         for key in _SHOWN:
             if value := model.header.get(key):
-                value = sorted(set(value)) if key == "labels" else value
+                value = _tagset(value) if key == "labels" else value
                 title = f"  {_TITLES.get(key, key):<12}"
                 for line in _lines(value):
                     lines += textwrap.wrap(line, 100, initial_indent=title, subsequent_indent=" " * len(title))
                     title = " " * len(title)
     return "\n".join(lines) + "\n"
+
+
+def _tagset(labels: list[str]) -> list[str]:
+    known = fitting_tagset(labels)
+    return [f"{tag:<8}{known[tag].description}" if known else tag for tag in sorted(set(labels))]
 
 
 def _lines(value: Any) -> list[str]:

@@ -45,10 +45,12 @@ class Model:
         listing, places, size = {}, dict[bytes, int](), 0
         for name, array in sorted(self.arrays.items()):
             assert array.dtype.str in _DTYPES, name
-            # Parts of one model often hold the same table, which is stored once.
-            if (content := array.tobytes()) not in places:
+            # An array that is mostly zeros inflates quickly; for others the wait is not worth the space.
+            deflated = np.count_nonzero(array) < array.size / 3
+            content = zlib.compress(array.tobytes()) if deflated else array.tobytes()
+            if content not in places:  # Parts of one model often hold the same table.
                 places[content], size = size, size + _aligned(len(content))
-            listing[name] = [array.dtype.str, array.shape, places[content]]
+            listing[name] = [array.dtype.str, array.shape, places[content], len(content) if deflated else 0]
         header = json.dumps({"model": self.header, "arrays": listing}, ensure_ascii=False, sort_keys=True).encode()
         body = b"".join(chunk.ljust(_aligned(len(chunk))) for chunk in (header, *places))
         length = struct.pack("<Q", len(header))
@@ -73,10 +75,13 @@ class Model:
             contents = json.loads(data[_PREAMBLE.size : _PREAMBLE.size + header_size])
             offset = _PREAMBLE.size + _aligned(header_size)
             arrays = {}
-            for key, (dtype, shape, place) in contents["arrays"].items():
+            for key, (dtype, shape, place, deflated) in contents["arrays"].items():
                 if dtype not in _DTYPES or min([place, *shape]) < 0:
                     raise ValueError("unknown kind of array")
-                arrays[key] = np.frombuffer(data, dtype, math.prod(shape), offset + place).reshape(shape)
+                size, content = math.prod(shape), memoryview(data)[offset + place :]
+                if deflated:
+                    content = memoryview(zlib.decompressobj().decompress(content[:deflated], 8 * size + 1))
+                arrays[key] = np.frombuffer(content, dtype, size).reshape(shape)
             return cls(dict(contents["model"]), arrays, name)
 
 
@@ -101,7 +106,16 @@ def reading(name: str) -> Iterator[None]:
     """Reports contents that make no sense as a damaged file."""
     try:
         yield
-    except (LookupError, ValueError, TypeError, AttributeError, ArithmeticError, RecursionError, struct.error) as error:
+    except (
+        LookupError,
+        ValueError,
+        TypeError,
+        AttributeError,
+        ArithmeticError,
+        RecursionError,
+        struct.error,
+        zlib.error,
+    ) as error:
         raise InputError("the model file is damaged or cut short; copy or train it again", name) from error
 
 

@@ -9,6 +9,7 @@ from urdutools.arrays.hashing import KeyIndex
 from urdutools.arrays.types import Index
 from urdutools.errors import InputError
 from urdutools.formats.reader import read_lines
+from urdutools.formats.sniff import FORM_NAMES, plain_name
 from urdutools.models.words import Words
 from urdutools.script.shapes import SHAPE_NAMES, WIDER
 
@@ -21,7 +22,7 @@ def read_lexicon(path: str, encoding: str = "utf-8") -> dict[str, list[str]]:
     lexicon: dict[str, list[str]] = {}
     for index, (number, line) in enumerate(read_lines(path, encoding)):
         word, _, tags = line.partition("\t" if "\t" in line else " ")
-        if line.startswith("# ") or (not index and word.lower() in ("word", "form", "token") and "tag" in tags.lower()):
+        if line.startswith("# ") or (not index and plain_name(word) in FORM_NAMES and "tag" in tags.lower()):
             continue
         if not tags.split():
             raise InputError("the word has no tag; write it as: word, a tab, its tags", path, number)

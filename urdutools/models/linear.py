@@ -45,6 +45,5 @@ def read_weights(model: Model, width: int) -> tuple[list[Template], KeyIndex, Sc
 
 
 def prepare(model: Model) -> Callable[[], Scorer]:
-    """A maker of scorers, each with an empty store of word types."""
     parts, table = read_weights(model, len(model.header["labels"])), WordTable(model.arrays)
     return lambda: LinearScorer(FeatureSums(*parts, table), model.arrays["transitions"])

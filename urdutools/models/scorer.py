@@ -1,13 +1,17 @@
 """What a learner's model must offer to be decoded, and the padded layout that it works on."""
 
 from collections.abc import Callable, Mapping
+from importlib import import_module
 from typing import Protocol, TypeAlias
 
 import numpy as np
 
 from urdutools.arrays.types import Index, Scores
+from urdutools.models.file import Model
 from urdutools.models.words import Words
 
+# For each learner, the module whose `prepare` runs its models.
+SCORERS = {"crf": "linear", "hmm": "hmm", "svm": "linear", "lstm": "lstm", "lstm-crf": "lstm", "ensemble": "ensemble"}
 IMPOSSIBLE = -1e4  # A finite stand-in for log 0, so that a word held to such a tag still has a path.
 
 # Type ids for each column. Id 0 pads the sentences, and its one label is the extra, last one.
@@ -26,6 +30,11 @@ class Scorer(Protocol):
         """Takes in the next word types. For column 0, gives their scores out of context: (types, labels)."""
 
     def emissions(self, ids: Ids) -> Emissions: ...
+
+
+def prepare_scorer(model: Model) -> Callable[[], Scorer]:
+    """A maker of the model's scorers, each with an empty store of word types."""
+    return import_module(f"urdutools.models.{SCORERS[model.header['learner']]}").prepare(model)
 
 
 def padded_places(bounds: Index, padding: int) -> tuple[Index, int]:

@@ -53,7 +53,7 @@ class Tokenizer:
 def _join_markers(data: bytes, starts: Index, ends: Index) -> tuple[Index, Index]:
     if b"@" not in data or not (found := [match.span() for match in _SPACED_MARKER.finditer(data)]):
         return starts, ends
-    spaces, stops = np.array(found).T
+    spaces, stops = (np.array(column, np.intp) for column in zip(*found, strict=True))
     firsts, lasts = ends.searchsorted(spaces), ends.searchsorted(stops)
     # The two letters must be a token, and the colon no part of an emoticon.
     lasts -= (ends.take(lasts) > stops) & (lasts > firsts + 1)

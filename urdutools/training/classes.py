@@ -17,9 +17,9 @@ from urdutools.training.settings import Settings
 from urdutools.training.vectors import as_bytes
 
 MOST_WORDS = 60_000
-DIMENSIONS = 64
+DIMENSIONS = 40
 # For each offset, how many of the commonest words count as contexts there.
-_CONTEXTS = {-1: 1200, 1: 1200, -2: 300, 2: 300}
+_CONTEXTS = {-1: 2500, 1: 2500, -2: 500, 2: 500}
 _LEAST_COUNT = 3
 _ROWS = 4096
 

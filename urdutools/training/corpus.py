@@ -1,19 +1,19 @@
 """Labelled sentences held in memory, as learners and scorers read them."""
 
 import os
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import numpy as np
 
-from urdutools.arrays.spans import Coded, Pieces, ranges
+from urdutools.arrays.spans import Pieces, ranges
 from urdutools.arrays.types import Index
-from urdutools.arrays.vocabulary import coded
-from urdutools.errors import InputError, OptionError
+from urdutools.errors import InputError
+from urdutools.formats.conllu import opens_document
+from urdutools.formats.labels import label_cell, label_column, misc_key
 from urdutools.formats.reader import Reader, source_name
-from urdutools.formats.table import CONLLU_FIELDS, Table
+from urdutools.formats.table import CONLLU_FIELDS
 from urdutools.formats.tokens import Tokens
 from urdutools.inputs import read_tables
 
@@ -30,6 +30,7 @@ class Corpus:
     sources: Sequence[str] = ()
     lemmas: Sequence[str] = ()
     guides: Sequence[str] = ()  # Tags that help to learn the labels, and are learnt along with them.
+    documents: Sequence[int] = ()  # For each sentence, as it was read, the number of its document.
 
     @classmethod
     def of(cls, sentences: Iterable[Sequence[Sequence[str]]]) -> "Corpus":
@@ -44,6 +45,11 @@ class Corpus:
 
     def __len__(self) -> int:
         return len(self.labels)
+
+    def __add__(self, other: "Corpus") -> "Corpus":
+        columns = [ours + theirs for ours, theirs in zip(self.columns, other.columns, strict=False)]
+        bounds = np.append(self.bounds, other.bounds[1:] + len(self))
+        return replace(self, columns=columns, labels=self.labels + other.labels, bounds=bounds, lemmas=(), guides=())
 
     def sentences(self) -> Iterator[list[tuple[str, str]]]:
         for start, end in pairwise(self.bounds.tolist()):
@@ -75,52 +81,6 @@ class _CorpusTokens(Tokens):
         return self.columns[index]
 
 
-def misc_key(column: str) -> str:
-    """The key of MISC that a column name stands for, if any. Such keys start with a capital."""
-    if column.lower() == "ner":
-        return "NER"
-    return column if re.fullmatch(r"[A-Z][A-Za-z0-9]*", column) and column.lower() not in CONLLU_FIELDS else ""
-
-
-def label_cell(table: Table, column: str | None) -> int:
-    """The place in a row of the column that a user names, or numbers from 1."""
-    layout = table.block.layout
-    names = CONLLU_FIELDS if table.conllu else layout.header
-    if column is None:
-        cell = CONLLU_FIELDS.index("upos") if table.conllu else layout.width - 1
-    elif column.isdecimal():
-        cell = int(column) - 1
-    elif column.lower() in names:
-        cell = names.index(column.lower())
-    elif table.conllu and misc_key(column):
-        cell = names.index("misc")
-    else:
-        known = f"one of {', '.join(names)}, or " if names else ""
-        raise OptionError(f"{table.block.source} has no column named {column}; give {known}a number from 2")
-    if not table.conllu < cell < layout.width:
-        raise table.block.error(f"has no tags in column {max(cell + 1, 2)}; put a tab and a tag after each word", 0)
-    return cell
-
-
-def label_column(table: Table, column: str | None) -> Pieces:
-    """The labels of one column or, joined by `|`, of several named with commas."""
-    if column and "," in column:
-        parts = [label_column(table, name).strings() for name in column.split(",")]
-        return Pieces.of(
-            [("|".join(cell for cell in row if cell != "_") or "_").encode() for row in zip(*parts, strict=True)]
-        )
-    labels = table.cells(label_cell(table, column))
-    if table.conllu and column and (key := misc_key(column)):
-        cells, ids = coded(labels)
-        found = (re.search(rb"(?:^|\|)%b=([^|]+)" % key.encode(), cell) for cell in cells)
-        return Coded([match[1] if match else b"O" for match in found], ids).pieces()
-    if not labels.lengths.all():
-        raise table.block.error(
-            "the word has no tag; give it one", table.line_numbers[table.rows[labels.lengths.argmin()]]
-        )
-    return labels
-
-
 def base_names(paths: Sequence[str]) -> list[str]:
     """File names to record in a model, which should not tell where they lay."""
     return [os.path.basename(source_name(path)).encode(errors="replace").decode() for path in paths]
@@ -131,8 +91,10 @@ def read_corpus(
 ) -> Corpus:
     """In CoNLL-U, UPOS guides the learning of FEATS; and lemmas alone are learnt by way of UPOS."""
     corpus = Corpus([], [], np.zeros(1, np.intp), sources=base_names(paths))
-    lemmas, guides = list[str](), list[str]()
+    lemmas, guides, openings, source = list[str](), list[str](), list[bool](), ""
     for table in read_tables(paths, reader):
+        openings += opens_document(table, table.block.source != source).tolist()
+        source = table.block.source
         cell = label_cell(table, (column or "").partition(",")[0] or None)
         field = misc_key(column or "") or CONLLU_FIELDS[cell] if table.conllu and "," not in (column or "") else ""
         if not corpus.columns:
@@ -147,6 +109,7 @@ def read_corpus(
             lemmas += label_column(table, lemma_column or "lemma").strings()
         if field == "feats":
             guides += label_column(table, "upos").strings()
+    corpus.documents = list(accumulate(map(int, openings)))
     corpus.lemmas, corpus.guides = lemmas, guides if len(guides) == len(corpus) and set(guides) != {"_"} else ()
     if not set(lemmas if corpus.field == "lemma" else corpus.labels) - {"_", "O"}:
         raise InputError("holds no tagged words; see --column", ", ".join(map(source_name, paths)))

@@ -27,6 +27,7 @@ CLASS_COUNTS = (64, 256, 1024)
 TAG_ATTRIBUTES = ("tag", "tags")
 # Attributes from a classes file. Templates that read one are left out where it is not at hand.
 OUTSIDE_ATTRIBUTES = (*(f"class{count}" for count in CLASS_COUNTS), "upos", "cle")
+SILVER_WEIGHT = 0.05
 _PARTS = 10
 
 
@@ -86,7 +87,12 @@ class Features:
 
 
 class Examples:
+    """Any silver text comes after the `trusted` tokens of the corpus, and adds nothing to what is known of a word."""
+
     def __init__(self, corpus: Corpus, labels: list[str], fold: str, settings: Settings) -> None:
+        self.trusted, self.trusted_sentences = len(corpus), len(corpus.bounds) - 1
+        corpus = corpus + settings.silver if settings.silver else corpus
+        self.weights = np.where(np.arange(len(corpus)) < self.trusted, 1, SILVER_WEIGHT)
         self.corpus, self.labels, self.fold, self.settings = corpus, labels, fold, settings
         numbers = {label: number for number, label in enumerate(labels)}
         self.gold: Index = np.array([numbers[label] for label in corpus.labels])
@@ -95,23 +101,25 @@ class Examples:
         self.hashes, key_of_type = np.unique(self.words.hashes[1:], return_inverse=True)
         self.keys: Index = key_of_type[self.types - 1]  # For each token, into `hashes`.
         # Neighbouring sentences share names, so a part is a stretch of the corpus and not a sample.
-        self.parts: Index = np.arange(len(corpus)) * _PARTS // len(corpus)
+        self.parts: Index = np.arange(len(corpus)) * _PARTS // self.trusted % _PARTS
 
     def header(self) -> dict[str, Any]:
         """The least that a model of these examples needs in its header to be run."""
         fixed = {"task": "tag", "field": "xpos", "lexicon": {}}
         return {**fixed, "learner": self.settings.learner, "fold": self.fold, "labels": self.labels}
 
-    def counts(self, tokens: Array | slice = slice(None)) -> Array:
-        """How often each key has each label: (keys, labels)."""
+    def counts(self, among: Array | bool = True) -> Array:
+        """How often each key has each label among the trusted tokens: (keys, labels)."""
+        tokens = (self.weights == 1) & among
         cells = self.keys[tokens] * len(self.labels) + self.gold[tokens]
         return np.bincount(cells, minlength=len(self.hashes) * len(self.labels)).reshape(len(self.hashes), -1)
 
     def own_table(self) -> tuple[Codes, dict[str, Array]]:
         counts = self.counts()
+        hashes, counts = self.hashes[counts.any(axis=1)], counts[counts.any(axis=1)]
         seen = {"count": counts.sum(axis=1), "variety": (counts > 0).sum(axis=1)}
         small = {name: values.clip(max=255).astype(np.uint8) for name, values in seen.items()}
-        return self.hashes, small | self._tag_attributes(counts)
+        return hashes, small | self._tag_attributes(counts)
 
     def _tag_attributes(self, counts: Array) -> dict[str, Array]:
         totals = counts.sum(axis=1, keepdims=True)

@@ -21,9 +21,9 @@ _PATIENCE = 5
 _RATE = 0.004
 _BATCH_TOKENS = 800
 _LEAST_BATCHES = 30
-_LEAST_USES = 3  # Of a feature that gets an embedding.
 _FEATURE_DROPOUT = 0.35
-_HELD_OUT = 20  # Without dev, one in this many blocks of sentences stands in for it.
+_SILVER_DROPOUT = 0.2
+_HELD_OUT = 20  # Without dev or a set number of epochs, one in this many blocks of sentences stands in for it.
 
 
 def fit(examples: Examples) -> Model:
@@ -32,18 +32,37 @@ def fit(examples: Examples) -> Model:
     features = examples.features("word", also=("vector",))
     table = _with_vectors(features, examples)
     vectors = table.lookup(examples.words, ["vector"])["vector"] * np.float32(VECTOR_SCALE)
-    used = np.bincount(features.ids.ravel(), minlength=len(features.keys)) >= min(_LEAST_USES, len(corpus) // 1000 + 1)
+    uses = np.bincount(features.ids.ravel(), examples.weights.repeat(features.ids.shape[1]), len(features.keys))
+    used = uses >= min(settings.min_count, len(corpus) // 1000 + 1)
     ids = np.where(used, used.cumsum() - 1, used.sum())[features.ids]
 
-    sentences, dev = np.arange(len(corpus.bounds) - 1), settings.dev
-    if dev is None and len(sentences) >= 10 * _HELD_OUT:
+    sentences, dev = np.arange(examples.trusted_sentences), settings.dev
+    if dev is None and not settings.iterations and len(sentences) >= 10 * _HELD_OUT:
         aside = sentences // 10 % _HELD_OUT == _HELD_OUT // 2
         sentences, dev = sentences[~aside], corpus.select(sentences[aside])
-    starts, lengths = in_parts(corpus.bounds[sentences], np.diff(corpus.bounds)[sentences])
 
     sizes = _WIDTH, settings.hidden, 1 if settings.forward else 2
     weights = initial_weights(int(used.sum()), vectors.shape[1], len(examples.labels), sizes, rng)
-    optimiser, chained = Optimiser(weights), settings.learner == "lstm-crf"
+
+    def run_epoch(optimiser: Optimiser, sentences: Index, done: float, share: float, dropout: float) -> None:
+        """The rate falls as training goes on, of which `done` is behind and this epoch is a `share`."""
+        starts, lengths = in_parts(corpus.bounds[sentences], np.diff(corpus.bounds)[sentences])
+        batches = _batches(lengths, rng)
+        for number, chosen in enumerate(batches):
+            steps = Steps(starts[chosen], lengths[chosen])
+            rows = ids[steps.positions]
+            rows[rng.random(rows.shape, np.float32) < _FEATURE_DROPOUT] = len(weights["embeddings"]) - 1
+            shown = vectors[examples.types[steps.positions]] * (rng.random((len(rows), 1)) > 0.1)
+            masks = _mask(rng, len(rows), _WIDTH, dropout), _mask(rng, len(rows), len(weights["output"]), dropout)
+            batch = Batch(steps, rows, shown, examples.gold[steps.positions])
+            _, gradients = loss_and_gradients(weights, batch, masks, settings.learner == "lstm-crf")
+            optimiser.step(gradients, rows, _RATE * (1.02 - done - share * number / len(batches)))
+
+    if settings.silver:
+        run_epoch(
+            Optimiser(weights), np.arange(examples.trusted_sentences, len(corpus.bounds) - 1), 0, 1, _SILVER_DROPOUT
+        )
+    optimiser = Optimiser(weights)
     header = {
         **examples.header(),
         "templates": [template.text for template in features.templates],
@@ -52,20 +71,7 @@ def fit(examples: Examples) -> Model:
     }
     best, best_score, best_epoch = Model(header), -1, 0
     for epoch in range(1, epochs + 1):
-        batches = _batches(lengths, rng)
-        for number, batch in enumerate(batches):
-            steps = Steps(starts[batch], lengths[batch])
-            rows, progress = ids[steps.positions], (epoch - 1 + number / len(batches)) / epochs
-            rows[rng.random(rows.shape, np.float32) < _FEATURE_DROPOUT] = len(weights["embeddings"]) - 1
-            shown = vectors[examples.types[steps.positions]] * (rng.random((len(rows), 1)) > 0.1)
-            masks = (
-                _mask(rng, len(rows), _WIDTH, settings.dropout),
-                _mask(rng, len(rows), len(weights["output"]), settings.dropout),
-            )
-            _, gradients = loss_and_gradients(
-                weights, Batch(steps, rows, shown, examples.gold[steps.positions]), masks, chained
-            )
-            optimiser.step(gradients, rows, _RATE * (1.02 - progress))
+        run_epoch(optimiser, sentences, (epoch - 1) / epochs, 1 / epochs, settings.dropout)
         settings.progress(epoch, epochs)
         model = Model(header, {"features": features.keys[used], **_stored(weights), **table.arrays()})
         score = sum(map(str.__eq__, BlockTagger([model])(dev.tokens())[0].strings(), dev.labels)) if dev else epoch

@@ -11,9 +11,10 @@ ALGORITHMS = ("lbfgs", "l2sgd", "ap", "pa", "arow")
 # The settings that only some learners read.
 LEARNER_SETTINGS = {
     "crf": ("features", "classes", "iterations", "algorithm", "c1", "c2"),
-    "svm": ("features", "classes", "iterations", "cost"),
+    "svm": ("features", "classes", "iterations", "cost", "silver"),
     **dict.fromkeys(
-        ("lstm", "lstm-crf"), ("features", "classes", "iterations", "forward", "hidden", "dropout", "vectors")
+        ("lstm", "lstm-crf"),
+        ("features", "classes", "iterations", "forward", "hidden", "dropout", "vectors", "silver", "min_count"),
     ),
     "hmm": (
         "classes",
@@ -44,6 +45,7 @@ class Settings:
     classes: Model | str | None = "bundled"
     lexicon: Lexicon | None = None
     dev: Corpus | None = None
+    silver: Corpus | None = None  # Machine-tagged text, which counts for less than the corpus.
     seed: int = 0
     iterations: int | None = None
     decompose: str = ""  # none, single, pair or triple; empty chooses by the labels.
@@ -57,6 +59,7 @@ class Settings:
     # lstm and lstm-crf
     forward: bool = False
     hidden: int = 96
+    min_count: int = 3  # Of a feature that gets an embedding.
     dropout: float = 0.3
     vectors: str | None = None
     # hmm

@@ -25,7 +25,7 @@ def fit(examples: Examples) -> Model:
     if len(present := np.unique(examples.gold)) > 1:
         with warnings.catch_warnings(action="ignore"):  # Stopping at the iteration limit is as the user asked.
             fitted = svm.LinearSVC(multi_class="crammer_singer", fit_intercept=False, tol=0.05, **chosen).fit(
-                matrix, examples.gold
+                matrix, examples.gold, examples.weights
             )
         # With two classes there is one row, which speaks for the second.
         weights[:, present] = fitted.coef_.T if len(present) > 2 else fitted.coef_.T * [-0.5, 0.5]

@@ -6,8 +6,8 @@ from importlib import import_module
 
 import numpy as np
 
-from urdutools.errors import InputError
-from urdutools.evaluation.spans import is_bio
+from urdutools.errors import InputError, OptionError
+from urdutools.formats.tagsets import field_for
 from urdutools.models.file import Model
 from urdutools.script.keys import fitting_fold
 from urdutools.stages.tag import BlockTagger
@@ -21,7 +21,6 @@ from urdutools.training.settings import Settings
 LEARNERS = {"crf": "crf", "hmm": "hmm", "svm": "svm", "lstm": "lstm", "lstm-crf": "lstm"}
 MAX_LABELS = 3000
 _MANY_LABELS = 100  # More bundles than this are decomposed, unless the settings say otherwise.
-UPOS = frozenset("ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split())
 
 
 def train(corpus: Corpus, settings: Settings) -> Model:
@@ -33,12 +32,16 @@ def train(corpus: Corpus, settings: Settings) -> Model:
     )
     written = dict(zip(learnt.labels, corpus.labels, strict=True))
     labels = sorted(set(written) | set().union(*lexicon.values()) - set(written.values()))
+    if settings.silver and (strange := set(settings.silver.labels) - set(labels)):
+        raise InputError(f"has the tag {min(strange)}, which the corpus lacks", ", ".join(settings.silver.sources))
     if len(labels) > MAX_LABELS:
         cause = f"has {len(labels)} different tags, over the limit of {MAX_LABELS}; check --column"
         raise InputError(cause, ", ".join(corpus.sources))
     if not settings.decompose:
         many = len(labels) > _MANY_LABELS and sum("|" in label for label in labels) > len(labels) / 2
-        settings = replace(settings, decompose="pair" if many and settings.learner != "hmm" else "none")
+        settings = replace(settings, decompose="single" if many else "none")
+    if settings.silver and settings.decompose != "none":
+        raise OptionError("--silver needs --decompose none")
     if settings.decompose == "none":
         model = _fit_one(learnt, replace(settings, dev=None) if corpus.guides else settings, labels)
     else:
@@ -51,7 +54,7 @@ def train(corpus: Corpus, settings: Settings) -> Model:
         "learner": settings.learner,
         "fold": settings.fold,
         "labels": [written.get(label, label) for label in model.header["labels"]],
-        "field": settings.field or corpus.field or field_for(sorted(set(corpus.labels))),
+        "field": settings.field or corpus.field or field_for(set(corpus.labels)),
         "lexicon": lexicon,
         "data": describe(corpus),
         "scores": {},
@@ -90,11 +93,3 @@ def scores(model: Model, corpus: Corpus, exact: bool = False) -> dict[str, float
 
 def accuracy(model: Model, corpus: Corpus, exact: bool = False) -> float:
     return next(iter(scores(model, corpus, exact).values()))
-
-
-def field_for(labels: list[str]) -> str:
-    if UPOS.issuperset(labels):
-        return "upos"
-    if is_bio(labels):
-        return "NER"
-    return "feats" if all(label == "_" or "=" in label.partition("|")[0] for label in labels) else "xpos"

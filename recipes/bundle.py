@@ -1,0 +1,26 @@
+"""What every bundled model shares: its terms, and its saving."""
+
+from typing import Any
+
+import numpy as np
+
+from urdutools.models.file import BUNDLED, Model
+
+UDTB = "UD Urdu-UDTB (Bhat et al., IIIT Hyderabad), CC BY-NC-SA 4.0"
+MMPOST = "MM-POST (Ali and Khan 2024), for research and academic use"
+
+
+def halved(model: Model) -> Model:
+    """The model with its linear weights at half precision, which is ample for choosing tags."""
+    arrays = {
+        key: array.astype(np.float16) if key.endswith("weights.values") else array
+        for key, array in model.arrays.items()
+    }
+    return Model(model.header, arrays)
+
+
+def bundle(model: Model, name: str, summary: str, *sources: str, **header: Any) -> None:
+    """`sources` are the corpora beside those two, whose commonest tags all models use."""
+    terms = f"Non-commercial use only. Built from {'; '.join((*sources, UDTB))}; and {MMPOST}."
+    model.header |= {"summary": summary, "terms": terms, **header}
+    halved(model).save(BUNDLED / f"{name}.model")

@@ -1,0 +1,29 @@
+"""Builds the bundled `morph` model from the treebank's dev file, the only part with features that is at hand."""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from recipes.bundle import bundle
+from urdutools.training.corpus import read_corpus
+from urdutools.training.settings import Settings
+from urdutools.training.train import scores, train
+
+SETTINGS = Settings("svm", decompose="none")
+FOLDS = 5
+
+
+def main(corpora: Path) -> None:
+    corpus = read_corpus([str(corpora / "udtb/dev.conllu")], "feats", lemma_column="lemma")
+    sentences = np.arange(len(corpus.bounds) - 1)
+    folds = [
+        scores(train(corpus.select(np.setdiff1d(sentences, held)), SETTINGS), corpus.select(held))
+        for held in np.array_split(sentences, FOLDS)
+    ]
+    means = {f"{FOLDS}-fold {name}": round(float(np.mean([fold[name] for fold in folds])), 2) for name in folds[0]}
+    bundle(train(corpus, SETTINGS), "morph", "Lemmas and morphological features (LEMMA, FEATS)", scores=means)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,95 @@
+import csv
+import json
+
+import openpyxl
+import pytest
+
+from tests.helpers import CORPORA, DATA, needs_corpora, rows, run
+
+TRICKY = "=1+1\tSYM\n@name\tPROPN\n#N/A\tX\n\"\tPUNCT\n\n-5\tNUM\n007\tNUM\n'=\tSYM\nگھر\tNOUN\n\n"
+CLEAN = "وہ\tPRP\n25\tCD\n۔\tPU\n‘\tPU\n\nگھر\tNN\n2.5\tCD\n\n"
+
+
+def workbook(path, *sheets):
+    book = openpyxl.Workbook(write_only=True)
+    for number, content in enumerate(sheets):
+        sheet = book.create_sheet(f"S{number}")
+        for row in content:
+            sheet.append(row)
+    book.save(path)
+    return path
+
+
+@pytest.mark.parametrize("format", ["conllu", "slash", "jsonl", "csv", "xlsx"])
+def test_every_format_gives_the_corpus_back(tmp_path, format):
+    run("convert", "--to", format, "-o", tmp_path / "out", stdin=TRICKY)
+    assert run("convert", "--from", format, "--to", "columns", tmp_path / "out") == TRICKY
+
+
+def test_written_cells_are_never_formulas(tmp_path):
+    for name in ("a.xlsx", "a.csv"):
+        run("convert", "-o", tmp_path / name, stdin=TRICKY)
+    cells = [cell for row in openpyxl.load_workbook(tmp_path / "a.xlsx").active for cell in row if cell.value]
+    assert {cell.data_type for cell in cells} == {"s"}
+    with open(tmp_path / "a.csv", encoding="utf-8-sig", newline="") as stream:
+        assert not [cell for row in csv.reader(stream) for cell in row if cell.startswith(tuple("=+-@"))]
+
+
+def test_a_workbook_with_a_title_numbers_and_no_breaks(tmp_path):
+    tokens = [("وہ", "PRP"), (25, "CD"), ("۔", "PU"), ("‘", "PU"), (" گھر", "NN "), (2.5, "CD")]
+    content = [["My corpus"], [], ["POS Tag", "Gloss", "Word"], *([tag, "x", form] for form, tag in tokens)]
+    path = workbook(tmp_path / "a.xlsx", [], content)
+    assert run("convert", "--columns", "word,pos tag", path) == CLEAN
+    assert run("convert", path) == CLEAN.replace("\t", "\tx\t")
+    assert "no row with the names" in run("convert", "--columns", "word,lemma", path, status=2)
+    path = workbook(tmp_path / "b.xlsx", content, content)
+    assert "--sheet" in run("convert", path, status=1)
+    assert run("convert", "--sheet", "S1", "--columns", "3,1", path) == CLEAN
+
+
+def test_csv_with_semicolons_and_a_sentence_column():
+    text = 'Sentence #;Word;Tag\r\n1;وہ;PRP\r\n;گھر;NN\r\n2;";";PU\r\n'.encode("utf-16")
+    assert run("convert", "--from", "csv", stdin=text) == "وہ\tPRP\nگھر\tNN\n\n;\tPU\n\n"
+    assert "line 2: broken CSV" in run("convert", "--from", "csv", stdin='a,X\n",PU\nb,X\n', status=1)
+    assert "may be a header" in run("convert", "--from", "csv", stdin="Urdu,Class\nوہ,PRP\n", status=1)
+
+
+def test_tagsets_are_mapped():
+    assert [row[1] for row in rows(run("convert", "--map", "cle", stdin=CLEAN))][:3] == ["PRON", "NUM", "PUNCT"]
+    treebank = run("convert", "--to", "conllu", stdin=CLEAN)
+    assert rows(treebank)[0][3:5] == ["_", "PRP"]
+    assert run("convert", "--map", "cle", stdin=treebank) == run(
+        "convert", "--map", "cle", "--to", "conllu", stdin=CLEAN
+    )
+    assert "line 1: the tag 'PRP'" in run("convert", "--map", "untpos", stdin=CLEAN, status=1)
+    assert len(rows(run("models", "--tagset", "untpos"))) == 33
+
+
+def test_conllu_columns_by_name():
+    tagged = run("tag", DATA / "news.txt")
+    found = run("convert", "--to", "columns", "--columns", "form,xpos", stdin=tagged)
+    assert rows(found) == [[row[1], row[4]] for row in rows(tagged)]
+    first = json.loads(run("convert", "--to", "jsonl", stdin=tagged).split("\n")[0])
+    assert list(first["sentences"][0]) == ["tokens", "upos", "xpos"]
+
+
+@needs_corpora
+def test_the_sajjad_corpus_goes_in_as_it_is():
+    output = run("convert", "--map", "sajjad", CORPORA / "sajjad/test.txt")
+    assert len(rows(output)) == 86_676
+    assert output.count("\n\n") > 3000
+
+
+@pytest.mark.parametrize(
+    ("row", "top", "cause"),
+    [
+        ("{},{}", "", "looks like CSV"),
+        ('"{}"\t"{}"', "", "looks like CSV"),
+        ("{1}\t{0}", "", "not in the first column"),
+        ("1\t{}\t{}", "", "not in the first column"),
+        ("{}\t{}", "My corpus\t\n\n", "line 1: looks like a title"),
+    ],
+)
+def test_tables_that_would_be_misread_are_refused(row, top, cause):
+    text = top + "".join(row.format(*cells) + "\n" for cells in rows((DATA / "test.tsv").read_text("utf-8")))
+    assert cause in run("tag", stdin=text, status=1)

@@ -1,0 +1,32 @@
+import gzip
+import os
+import re
+import subprocess
+
+from tests.helpers import ENV, NEWS, ROOT, installed_path
+
+
+def test_the_example_build_redoes_only_what_is_missing(tmp_path):
+    (tmp_path / "raw/sub").mkdir(parents=True)
+    (tmp_path / "raw/a.txt").write_text(NEWS, "utf-8")
+    (tmp_path / "raw/sub/a.txt.gz").write_bytes(gzip.compress(NEWS.encode())[:-20])
+
+    def make():
+        command = ["make", "-k", "-j2", "-f", ROOT / "recipes/corpus.mk"]
+        return subprocess.run(
+            command, cwd=tmp_path, env=ENV | {"PATH": installed_path()}, capture_output=True, text=True
+        )
+
+    assert make().returncode
+    assert not os.listdir(tmp_path / "tagged/sub")
+    (tmp_path / "raw/sub/a.txt.gz").write_bytes(gzip.compress(NEWS.encode()))
+    again = make()
+    assert (again.returncode, again.stdout.count("urdu-tag")) == (0, 1)
+    ids = [
+        name
+        for path in tmp_path.glob("tagged/**/*.gz")
+        for name in re.findall(b"sent_id.*", gzip.decompress(path.read_bytes()))
+    ]
+    assert len(ids) == len(set(ids)) > 10
+    (tmp_path / "raw/it's.txt").touch()
+    assert "rename it" in make().stderr

@@ -1,0 +1,72 @@
+from itertools import product
+
+import pytest
+
+from tests.helpers import CORPORA, needs_corpora
+from urdutools.training.corpus import Corpus, read_corpus
+from urdutools.training.settings import Settings
+from urdutools.training.train import accuracy, predict, train
+
+STEMS = ["".join(letters) for letters in product("bcdfg", repeat=3)]
+
+
+def words(shapes, stems):
+    """One-word sentences, so that only a guesser can tell the tags."""
+    return Corpus.of([(shape.format(*stem), tag)] for stem in stems for tag, shape in shapes.items())
+
+
+@pytest.mark.parametrize(
+    ("guesser", "shapes", "blind"),
+    [
+        ("suffix", {"A": "{}{}{}os", "B": "{}{}{}um"}, "prefix"),
+        ("prefix", {"A": "un{}{}{}", "B": "re{}{}{}"}, "suffix"),
+        ("pattern", {"A": "{0}{1}{2}a{0}{1}{2}{0}", "B": "{0}{1}{2}{2}a{1}{2}{0}"}, "suffix"),
+    ],
+)
+def test_each_guesser_sees_its_own_clue(guesser, shapes, blind):
+    training, test = words(shapes, STEMS[:100]), words(shapes, STEMS[100:])
+    scores = [
+        accuracy(train(training, Settings("hmm", guesser=names, augmented="a", mixing="linear")), test)
+        for names in ([guesser], [guesser, blind], [blind])
+    ]
+    assert scores[:2] == [100, 100]
+    assert scores[2] < 80
+
+
+def test_interpolation_weights_favour_the_guesser_that_knows():
+    training = words({"A": "{}{}{}os", "B": "{}{}{}um"}, STEMS)
+    weights = train(training, Settings("hmm", guesser=["suffix", "prefix"], mixing="linear")).header["settings"][
+        "guesser"
+    ]
+    assert weights["suffix"] > 0.9
+    assert sum(weights.values()) == pytest.approx(1, abs=0.011)
+
+
+def test_the_analyser_narrows_the_guess():
+    training = Corpus.of([(stem + "os", "A" if number % 5 else "B")] for number, stem in enumerate(STEMS))
+    test = Corpus.of([[("zzos", "B")], [("yyos", "A")]])
+    assert predict(train(training, Settings("hmm")), test) == ["A", "A"]
+    for weights in ("uniform", "proportional"):
+        assert (
+            accuracy(train(training, Settings("hmm", analyser={"zzos": ["B"]}, analyser_weights=weights)), test) == 100
+        )
+
+
+def test_other_languages_keep_their_letters_apart():
+    pairs = [
+        ("\u0639\u0644\u0649", "P"),
+        ("\u0639\u0644\u064a", "N"),
+        ("\u0645\u0650\u0646", "P"),
+        ("\u0645\u064e\u0646", "R"),
+    ]
+    corpus = Corpus.of([pair] for pair in pairs * 5)
+    assert accuracy(train(corpus, Settings("hmm")), corpus) == 100
+
+
+@needs_corpora
+@pytest.mark.parametrize(
+    ("name", "column", "least"), [("mmpost", None, 96.7), ("quranic", "2", 96), ("quranic", "2,3", 91.5)]
+)
+def test_defaults_on_dev(name, column, least):
+    training, dev = (read_corpus([str(CORPORA / f"{name}/{split}.tsv")], column) for split in ("train", "dev"))
+    assert accuracy(train(training, Settings("hmm")), dev) > least

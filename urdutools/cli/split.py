@@ -1,0 +1,66 @@
+"""urdu-split"""
+
+import os
+from collections.abc import Sequence
+from contextlib import ExitStack
+from itertools import compress
+from typing import Any
+
+import click
+
+from urdutools.cli import options
+from urdutools.errors import OptionError
+from urdutools.formats.blocks import FORMATS
+from urdutools.formats.output import open_output
+from urdutools.formats.reader import Reader, source_name
+from urdutools.inputs import read_records
+from urdutools.training.folds import deal
+
+_ENDINGS = {"columns": "tsv", "conllu": "conllu", "jsonl": "jsonl"}
+
+
+def _shares(ctx: click.Context, param: click.Parameter, text: str | None) -> list[float] | None:
+    shares = [click.FLOAT(share, param, ctx) for share in text.split(",")] if text else None
+    if shares and not (len(shares) in (2, 3) and all(0 < share < 1e9 for share in shares)):
+        raise click.BadParameter("give two or three positive numbers, such as 80,10,10")
+    return shares
+
+
+@options.command("split", "urdu-split train.tsv -o parts", "urdu-split --folds 5 --seed 1 train.tsv -o folds")
+@options.files
+@click.option("-o", "--output", required=True, type=options.PATH, metavar="FOLDER", help="Where to write the parts.")
+@click.option("--ratios", callback=_shares, metavar="LIST", help="Of train,test or train,dev,test (default: 80,10,10).")
+@click.option("--folds", type=click.IntRange(2, 100), metavar="K", help="Write train-1, test-1 and so on up to K.")
+@options.by
+@options.seed
+@options.source((*FORMATS, "inline"))
+@options.encoding
+@options.jobs
+@options.quiet
+def command(files: Sequence[str], output: str, ratios: list[float] | None, folds: int | None, **flags: Any) -> None:
+    """Split a corpus at random into train, dev and test, or into folds.
+
+    The parts keep the input's format and order. The same seed gives the same parts, and the
+    same folds as urdu-crossval uses. The corpus is held in memory.
+    """
+    if ratios and folds:
+        raise OptionError("--ratios and --folds contradict each other; choose one")
+    layout, records, documents = read_records(files, Reader(flags["formats"], flags["encoding"]))
+    shares = [1.0] * folds if folds else ratios or [80, 10, 10]
+    parts = deal(documents, shares, flags["by"], flags["seed"], ", ".join(map(source_name, files)))
+    if folds:
+        members = {f"{n}-{k + 1}": (parts == k) == (n == "test") for k in range(folds) for n in ("train", "test")}
+    else:
+        members = {name: parts == k for k, name in enumerate(("train", *("dev", "test")[3 - len(shares) :]))}
+    paths = [os.path.join(output, f"{name}.{_ENDINGS.get(layout.format, 'txt')}") for name in members]
+    if clash := set(map(os.path.realpath, paths)).intersection(map(os.path.realpath, files)):
+        raise OptionError(f"a part would replace {clash.pop()}, which is read; give -o another folder")
+    os.makedirs(output, exist_ok=True)
+    with ExitStack() as stack:  # No part is replaced until all are written.
+        for path, chosen in zip(paths, members.values(), strict=True):
+            stream = stack.enter_context(open_output(path))
+            stream.write(("\t".join(layout.header) + "\n" if layout.header else "").encode())
+            stream.writelines(compress(records, chosen))
+            stream.flush()
+    if not flags["quiet"]:
+        options.say(", ".join(f"{name} {chosen.sum()}" for name, chosen in members.items()))

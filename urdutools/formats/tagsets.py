@@ -1,0 +1,55 @@
+"""Tagsets: the known ones, with a description and a universal tag for each tag, and what a set of labels is."""
+
+from collections.abc import Collection
+from pathlib import Path
+from typing import NamedTuple
+
+from urdutools.errors import InputError
+from urdutools.formats.reader import read_lines
+
+FOLDER = Path(__file__).parents[1] / "data/tagsets"
+
+
+class Meaning(NamedTuple):
+    upos: str
+    description: str
+
+
+def tagset_names() -> list[str]:
+    return sorted(path.stem for path in FOLDER.glob("*.tsv"))
+
+
+def read_tagset(name: str, encoding: str = "utf-8") -> dict[str, Meaning]:
+    """A known tagset by its name, or a file whose lines are a tag, what it maps to, and any description."""
+    if name.lower() in tagset_names():
+        name, encoding = str(FOLDER / f"{name.lower()}.tsv"), "utf-8"
+    if not Path(name).exists():
+        raise InputError(f"no such tagset; give a file, or one of {', '.join(tagset_names())}", name)
+    tagset: dict[str, Meaning] = {}
+    for number, line in read_lines(name, encoding):
+        tag, *rest = line.split(None, 2)
+        if line.startswith("# ") or (not tagset and tag.lower() == "tag"):
+            continue
+        if not rest or tagset.get(tag, rest)[0] != rest[0]:
+            raise InputError(f"{tag} needs exactly one tag to map to; write: tag, a tab, the new tag", name, number)
+        tagset[tag] = Meaning(rest[0], "".join(rest[1:]))
+    return tagset
+
+
+def fitting_tagset(labels: Collection[str]) -> dict[str, Meaning]:
+    """The smallest known tagset that has all the labels, if they are enough to tell."""
+    fitting = [tagset for tagset in map(read_tagset, tagset_names()) if set(labels) <= set(tagset)]
+    return min(fitting, key=len) if fitting and len(set(labels)) > 5 else {}
+
+
+def is_bio(labels: Collection[str]) -> bool:
+    return all(label == "O" or label[:2] in ("B-", "I-") for label in labels)
+
+
+def field_for(labels: Collection[str]) -> str:
+    """Where such labels belong in CoNLL-U."""
+    if set(labels) <= set(read_tagset("upos")):
+        return "upos"
+    if is_bio(labels):
+        return "NER"
+    return "feats" if all(label == "_" or "=" in label.partition("|")[0] for label in labels) else "xpos"

@@ -1,0 +1,41 @@
+"""Scores tokens by the weighted sum of what several models with the same labels say."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from urdutools.arrays.types import Index, Scores
+from urdutools.models.file import Model
+from urdutools.models.scorer import Emissions, Ids, Scorer, prepare_scorer
+from urdutools.models.words import Words
+
+
+class EnsembleScorer:
+    def __init__(self, members: Sequence[Scorer], shares: Sequence[float]) -> None:
+        self._members = list(zip(members, shares, strict=True))
+        self.columns = sorted({column for member in members for column in member.columns})
+        self.reach, self.cells = max(member.reach for member in members), sum(member.cells for member in members)
+        self.transitions: Scores = np.sum([share * member.transitions for member, share in self._members], axis=0)
+
+    def extend(self, column: int, words: Words) -> Scores | None:
+        for member, _ in self._members:
+            if column in member.columns:
+                member.extend(column, words)
+        return None if column else np.zeros((len(words), len(self.transitions) - 1), np.float32)
+
+    def emissions(self, ids: Ids) -> Emissions:
+        scorers = [(member.emissions(ids), share) for member, share in self._members]
+
+        def score(positions: Index, candidates: Index) -> Scores:
+            total = np.zeros(candidates.shape, np.float32)
+            for emissions, share in scorers:
+                total += share * emissions(positions, candidates)
+            return total
+
+        return score
+
+
+def prepare(model: Model) -> Callable[[], Scorer]:
+    shares = {name: float(share) for name, share in model.header["shares"].items()}
+    makers = [prepare_scorer(model.part(name)) for name in shares]
+    return lambda: EnsembleScorer([make() for make in makers], list(shares.values()))

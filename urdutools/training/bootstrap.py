@@ -1,0 +1,158 @@
+"""The loop of Baig et al. 2020, in which a tagger's guesses are corrected and it learns from them, kept in a folder."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count, islice, pairwise, takewhile
+from pathlib import Path
+
+import numpy as np
+
+from urdutools.errors import InputError
+from urdutools.formats.cells import inert
+from urdutools.formats.output import open_output
+from urdutools.formats.reader import Reader, read_lines
+from urdutools.formats.tokens import Tokens
+from urdutools.inputs import read_tokens
+from urdutools.stages.tag import BlockTagger
+from urdutools.training.corpus import Corpus, read_corpus
+from urdutools.training.proofs import DOUBT, read_proof
+from urdutools.training.settings import Settings
+from urdutools.training.train import accuracy, train
+
+CHOICES = ("least-confident", "random")
+
+_DOUBTFUL = 0.9  # A tag with a lower probability is marked.
+_SHORT = 5  # Added to a sentence's length, so that the least confident are not all fragments.
+_LOG = ("round", "sentences", "tokens", "checked", "changed", "accuracy")
+
+
+def forms_of(blocks: Iterable[Tokens]) -> Iterator[tuple[str, ...]]:
+    for tokens in blocks:
+        forms = tokens.forms.strings()
+        yield from (tuple(forms[start:end]) for start, end in pairwise(tokens.bounds.tolist()))
+
+
+class Loop:
+    """Every file appears whole or not at all, and none is written that a person edits once it is there."""
+
+    def __init__(self, folder: str | Path) -> None:
+        self.folder = Path(folder)
+
+    def file(self, number: int, kind: str) -> Path:
+        return self.folder / f"round-{number}.{kind}"
+
+    def rounds(self, kind: str = "added.tsv") -> list[int]:
+        """The rounds, from 1, that have such a file."""
+        if not (self.folder / "pool.tsv").exists():
+            raise InputError("holds no loop; make one with: urdu-bootstrap start", str(self.folder))
+        return list(takewhile(lambda number: self.file(number, kind).exists(), count(1)))
+
+    def start(self, seed: Corpus, dev: Corpus, raw: Iterable[Tokens], tags: Iterable[str]) -> None:
+        if (self.folder / "pool.tsv").exists():
+            raise InputError("holds a loop already; go on with it, or name a new folder", str(self.folder))
+        tagged = set(forms_of([seed.tokens(), dev.tokens()]))
+        pool = [sentence for sentence in dict.fromkeys(forms_of(raw)) if sentence not in tagged]
+        if not pool:
+            raise InputError("the raw text has no sentence that is not tagged already")
+        texts = {
+            "seed.tsv": _columns(seed.sentences()),
+            "dev.tsv": _columns(dev.sentences()),
+            "tags.txt": "".join(f"{tag}\n" for tag in sorted({*tags, *seed.labels, *dev.labels})),
+            "pool.tsv": _columns(zip(sentence) for sentence in pool),
+        }
+        for path, text in ((self.folder / name, text) for name, text in texts.items()):
+            if path.exists() and path.read_bytes() != text.encode():
+                raise InputError("would be replaced; name a new folder for the loop", str(path))
+        self.folder.mkdir(parents=True, exist_ok=True)
+        for name, text in texts.items():
+            _write(self.folder / name, text)
+
+    def train(self, settings: Settings) -> dict[str, str]:
+        """Trains on all that is corrected, and logs and returns the round's figures."""
+        rounds = self.rounds()
+        corpus = _tagged(self.folder / "seed.tsv", *(self.file(number, "added.tsv") for number in rounds))
+        model = train(corpus, settings)
+        score = accuracy(model, _tagged(self.folder / "dev.tsv"))
+        model.header["scores"] = {"dev accuracy": round(score, 2)}
+        guessed = [tag for number in rounds for tag in _tagged(self.file(number, "picked.tsv")).labels]
+        changed = sum(map(str.__ne__, guessed, corpus.labels[len(corpus) - len(guessed) :]))
+        row = list(map(str, (len(rounds), len(corpus.bounds) - 1, len(corpus), len(guessed), changed, f"{score:.2f}")))
+        log = self.folder / "log.tsv"
+        rows = [line.split() for _, line in read_lines(str(log))][1:] if log.exists() else []
+        _write(log, _columns([[_LOG, *(old for old in rows if old[0] != row[0]), row]])[:-1])
+        model.save(self.file(len(rounds), "model"))
+        return dict(zip(_LOG, row, strict=True))
+
+    def pick(self, size: int, choice: str, seed: int) -> Path:
+        """Writes the next batch for a person to correct, unless it is there."""
+        number = len(self.rounds()) + 1
+        picked, todo = self.file(number, "picked.tsv"), self.file(number, "todo.tsv")
+        if not picked.exists():
+            _write(picked, _columns(self._batch(number, size, choice, seed)))
+        if not todo.exists():
+            batch, text = _tagged(picked), io.StringIO()
+            writer, rows = csv.writer(text, "excel-tab", lineterminator="\n"), zip(*batch.columns, strict=True)
+            for length in np.diff(batch.bounds).tolist():
+                for form, chance, tag in islice(rows, length):
+                    writer.writerow([inert(form), inert(tag), *[DOUBT] * (float(chance) < _DOUBTFUL)])
+                writer.writerow([])
+            _write(todo, text.getvalue())
+        return todo
+
+    def _batch(self, number: int, size: int, choice: str, seed: int) -> Iterator[Iterable[Sequence[str]]]:
+        if not (model := self.file(number - 1, "model")).exists():
+            raise InputError("is missing; make it with: urdu-bootstrap train", str(model))
+        earlier = [self.file(done, "picked.tsv") for done in range(1, number)]
+        taken = set(_sentences(*earlier))
+        pool = [sentence for sentence in _sentences(self.folder / "pool.tsv") if sentence not in taken]
+        if not pool:
+            raise InputError("is used up; append more sentences to it", str(self.folder / "pool.tsv"))
+        tagger = BlockTagger([model], confidence=True)
+        if choice == "random":
+            order = np.random.default_rng([seed, number]).permutation(len(pool))
+        else:
+            tokens = Tokens.of(pool)
+            doubts = 1 - np.array(tagger(tokens)[1].strings(), float)
+            order = np.argsort(-np.add.reduceat(doubts, tokens.bounds[:-1]) / (tokens.sizes + _SHORT), kind="stable")
+        chosen = [pool[index] for index in np.sort(order[:size]).tolist()]
+        tags, chances = (iter(annotation.strings()) for annotation in tagger(Tokens.of(chosen)))
+        return ([(form, next(chances), next(tags)) for form in sentence] for sentence in chosen)
+
+    def check(self, encoding: str) -> tuple[dict[int, Corpus], list[InputError]]:
+        """Every round's corrections, so that a late change to an earlier round counts too, and their faults."""
+        tags = {line for _, line in read_lines(str(self.folder / "tags.txt"))} if self.rounds("picked.tsv") else set()
+        batches, faults = {}, []
+        for number in self.rounds("picked.tsv"):
+            batch, corrected = _tagged(self.file(number, "picked.tsv")), self.file(number, "corrected.tsv")
+            if not corrected.exists():
+                raise InputError(f"is missing; correct {self.file(number, 'todo.tsv')} and save it so", str(corrected))
+            batch.labels, found = read_proof(str(corrected), batch.forms, tags, encoding)
+            batches[number] = batch
+            faults += found
+        if not batches:
+            raise InputError("has no batch yet; make one with: urdu-bootstrap pick", str(self.folder))
+        return batches, faults
+
+    def add(self, batches: dict[int, Corpus]) -> None:
+        for number, batch in batches.items():
+            path, text = self.file(number, "added.tsv"), _columns(batch.sentences())
+            if not path.exists() or path.read_bytes() != text.encode():  # An untouched file spares make its work.
+                _write(path, text)
+
+
+def _tagged(*paths: Path) -> Corpus:
+    return read_corpus(list(map(str, paths)), reader=Reader(("columns",)))
+
+
+def _sentences(*paths: Path) -> Iterator[tuple[str, ...]]:
+    return forms_of(read_tokens(list(map(str, paths)), Reader(("columns",))))
+
+
+def _columns(sentences: Iterable[Iterable[Sequence[str]]]) -> str:
+    return "".join("".join("\t".join(row) + "\n" for row in sentence) + "\n" for sentence in sentences)
+
+
+def _write(path: Path, text: str) -> None:
+    with open_output(str(path)) as stream:
+        stream.write(text.encode())
