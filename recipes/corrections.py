@@ -10,6 +10,7 @@ from urdutools.training.corpus import Corpus
 
 Row = tuple[str, str]
 
+FOLDERS = {"upos": "udtb-upos", "cle": "mmpost"}
 # Tags that a model always gives. They also replace the corpus's own labels before training.
 FIXED = {
     "upos": {

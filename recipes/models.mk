@@ -13,8 +13,9 @@ segment: classes
 	$(PYTHON) -m recipes.segmenter $(CORPORA)
 
 # upos builds upos-large too.
-upos cle: segment
-	$(PYTHON) -m recipes.taggers $(CORPORA) $@
+upos cle: segment $(VENV)/.teacher
+	$(PYTHON) -m recipes.silver $(CORPORA) $@ build/models
+	$(PYTHON) -m recipes.taggers $(CORPORA) $@ build/models
 
 tweets: upos cle
 	$(PYTHON) -m recipes.tweets $(CORPORA)
@@ -24,3 +25,7 @@ ner: classes
 
 morph: classes
 	$(PYTHON) -m recipes.morphology $(CORPORA)
+
+$(VENV)/.teacher: $(VENV)/.dev
+	$(BIN)/pip install -q torch==2.13.0 transformers
+	touch $@

@@ -5,22 +5,21 @@ from dataclasses import replace
 from pathlib import Path
 
 from recipes.bundle import bundle, halved
-from recipes.corrections import FIXED, corrected, relabelled
-from recipes.teaching import NETWORK, ensemble, networks, raw_sentences, taught
+from recipes.corrections import FIXED, FOLDERS, corrected, relabelled
+from recipes.teaching import NETWORK, ensemble, taught
 from urdutools.models.file import Model
 from urdutools.training.corpus import read_corpus
-from urdutools.training.train import accuracy
+from urdutools.training.train import accuracy, train
 
-FOLDERS = {"upos": "udtb-upos", "cle": "mmpost"}
 SUMMARIES = {
     "upos": "Universal part-of-speech tags (UPOS)",
     "upos-large": "Universal part-of-speech tags (UPOS), slower and a little more accurate",
     "cle": "CLE part-of-speech tags (XPOS)",
 }
-RAW = {"raw/news.txt": 1, "raw/headlines.txt": 2, "raw/makhzan.txt": 8, "raw/tweets.txt": 2}
+LARGE = replace(NETWORK, learner="lstm-crf", iterations=16, dropout=0.25, hidden=160, min_count=6)
 
 
-def main(corpora: Path, name: str) -> None:
+def main(corpora: Path, name: str, work: Path) -> None:
     training, dev = (read_corpus([str(corpora / FOLDERS[name] / f"{split}.tsv")]) for split in ("train", "dev"))
     training.sources = [f"{FOLDERS[name]}/train.tsv"]
 
@@ -31,14 +30,13 @@ def main(corpora: Path, name: str) -> None:
         }
         bundle(model, title, SUMMARIES[title], scores=scores)
 
-    gold = corrected(training, name)
-    fast, silver = taught(gold, raw_sentences(corpora, RAW), FIXED[name], 100_000)
+    gold, silver = corrected(training, name), read_corpus([str(work / f"{name}.tsv")])
+    fast = taught(gold, silver, FIXED[name], 100_000)
     save(fast, name)
     if name == "upos":
-        settings = replace(NETWORK, lexicon=FIXED[name], silver=silver, iterations=4, min_count=6)
-        members = {title: (network, 0.25) for title, network in networks(gold, settings, range(2)).items()}
-        save(ensemble({"linear": (fast, 0.5), **members}), "upos-large")
+        network = train(gold, replace(LARGE, lexicon=FIXED[name], silver=silver))
+        save(ensemble({"linear": (fast, 0.4), "lstm-crf": (network, 0.6)}), "upos-large")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), sys.argv[2])
+    main(Path(sys.argv[1]), sys.argv[2], Path(sys.argv[3]))

@@ -1,24 +1,30 @@
 """Trains a slow, strong ensemble, and with its help a fast linear tagger."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from recipes import raw
+from urdutools.arrays.types import Array
+from urdutools.models.decoder import Decoder
 from urdutools.models.file import Model
 from urdutools.models.lexicon import Lexicon
 from urdutools.models.linear import read_weights
 from urdutools.models.sparse import pack
 from urdutools.stages.choices import Segmenting
 from urdutools.stages.segment import Segmenter
+from urdutools.stages.tag import BlockTagger
 from urdutools.training.bootstrap import forms_of
 from urdutools.training.corpus import Corpus
 from urdutools.training.examples import Examples
 from urdutools.training.pruning import add_pruning
 from urdutools.training.settings import Settings
-from urdutools.training.train import predict, train
+from urdutools.training.train import train
+
+# From a text to the log probability of each of the corpus's labels, in sorted order, at each token.
+Adviser = Callable[[Corpus], Array]
 
 NETWORK = Settings("lstm", str(Path(__file__).with_name("features") / "network.txt"), dropout=0.5, iterations=6)
 
@@ -66,13 +72,36 @@ def networks(gold: Corpus, base: Settings, seeds: Iterable[int]) -> dict[str, Mo
     }
 
 
-def taught(gold: Corpus, text: Corpus, lexicon: Lexicon, most_weights: int) -> tuple[Model, Corpus]:
-    """The fast tagger, and the text as its teacher labelled it."""
+def log_probabilities(model: Model, corpus: Corpus) -> Array:
+    """(tokens, labels)"""
+    tagger = BlockTagger([model])
+    (decoder,), (ids, places) = tagger.decoders, tagger.layout(corpus.tokens())
+    assert isinstance(decoder, Decoder)
+    result = np.zeros((len(ids[0]), len(decoder.labels)), np.float32)
+    for positions, probabilities in decoder.probabilities(ids):
+        result[positions] = np.log(probabilities + 1e-30)
+    return result[places]
+
+
+def labelled(gold: Corpus, text: Corpus, lexicon: Lexicon, adviser: Adviser | None = None) -> Corpus:
+    """The text, tagged by five models of the corpus. An adviser has an equal say in the half that they doubt most."""
+    members = {name: train(gold, Settings(name, lexicon=lexicon)) for name in ("crf", "svm")}
+    members |= networks(gold, replace(NETWORK, lexicon=lexicon), range(3))
+    scores = log_probabilities(ensemble({name: (model, 1 / len(members)) for name, model in members.items()}), text)
+    labels, sizes = members["crf"].header["labels"], np.diff(text.bounds)
+    if adviser:
+        doubts = np.add.reduceat(1 - np.exp(scores.max(axis=1)), text.bounds[:-1]) / sizes
+        doubted, advice = doubts > np.median(doubts), np.full(scores.shape, -20, np.float32)
+        known = [labels.index(label) for label in sorted(set(gold.labels))]
+        advice[np.ix_(doubted.repeat(sizes), known)] = adviser(text.select(doubted.nonzero()[0]))
+        scores += advice
+    return replace(text, labels=[labels[index] for index in scores.argmax(axis=1).tolist()])
+
+
+def taught(gold: Corpus, silver: Corpus, lexicon: Lexicon, most_weights: int) -> Model:
+    """A fast tagger: the mean of a CRF of the corpus, and an SVM of the corpus and the labelled text."""
     plain = Settings(lexicon=lexicon)
-    crf, svm = train(gold, plain), train(gold, replace(plain, learner="svm"))
-    members = {"crf": crf, "svm": svm, **networks(gold, replace(NETWORK, lexicon=lexicon), range(3))}
-    silver = replace(text, labels=predict(ensemble({name: (model, 0.2) for name, model in members.items()}), text))
-    student = train(gold, replace(plain, learner="svm", silver=silver))
-    model = averaged([crf, student], Examples(gold, crf.header["labels"], crf.header["fold"], plain), most_weights)
+    crf, svm = train(gold, plain), train(gold, replace(plain, learner="svm", silver=silver))
+    model = averaged([crf, svm], Examples(gold, crf.header["labels"], crf.header["fold"], plain), most_weights)
     model.header["data"] = model.header["data"] | {"model-labelled tokens": len(silver)}
-    return model, silver
+    return model

@@ -72,7 +72,7 @@ def trials(corpora: Path, split: str) -> Iterator[Trial]:
             yield varied(f"Full tags: {size}, {voting}", HMM, full, decompose=size, voting=voting)
     for size in ("none", "single"):
         yield varied(
-            f"Full tags: CRF, 10 iterations, {size}", Settings(iterations=10, algorithm="pa"), full, decompose=size
+            f"Full tags: CRF by `pa`, 10 passes, {size}", Settings(iterations=10, algorithm="pa"), full, decompose=size
         )
 
 

@@ -7,9 +7,8 @@ from pathlib import Path
 
 from recipes import untpos
 from recipes.bundle import bundle
-from recipes.corrections import corrected
-from recipes.taggers import FOLDERS
-from recipes.teaching import raw_sentences, taught
+from recipes.corrections import FOLDERS, corrected
+from recipes.teaching import labelled, raw_sentences, taught
 from urdutools.models.file import load_model
 from urdutools.script.keys import fold
 from urdutools.training.corpus import Corpus, read_corpus
@@ -34,7 +33,8 @@ def main(corpora: Path) -> None:
         untpos.noisy(each, rng) if rng.random() < 0.5 else each for each in mapped(corpora, "train").sentences()
     )
     gold.sources = [f"{folder}/train.tsv" for folder in FOLDERS.values()]
-    model, _ = taught(gold, raw_sentences(corpora, RAW), untpos.FIXED, 80_000)
+    silver = labelled(gold, raw_sentences(corpora, RAW), untpos.FIXED)
+    model = taught(gold, silver, untpos.FIXED, 80_000)
     scores = {"accuracy on the mapped news dev sets": round(accuracy(model, mapped(corpora, "dev")), 2)}
     bundle(model, "tweets", "UNTPOS tags for social media (XPOS)", scores=scores)
 

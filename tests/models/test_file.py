@@ -1,11 +1,16 @@
+import re
 import struct
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.helpers import DATA, NEWS, run
 from urdutools import InputError, Tagger
 from urdutools.models.file import BUNDLED, VERSION, Model, load_model
+from urdutools.models.words import Words, WordTable
+from urdutools.training.settings import Settings
+from urdutools.training.train import train
 
 
 def test_a_model_is_saved_and_loaded_whole(toy_model):
@@ -37,3 +42,19 @@ def test_a_foreign_file_is_named():
 
 def test_bundled_data_fits_its_budget():
     assert sum(path.stat().st_size for path in BUNDLED.rglob("*")) <= 25_000_000
+
+
+RELEASED = DATA / "format-1"
+
+
+@pytest.mark.parametrize("model", sorted(RELEASED.glob("*.model")), ids=lambda path: path.stem)
+def test_released_taggers_give_what_they_gave(model):
+    tagged = run("tag", "-m", model, RELEASED / "input.tsv")
+    assert re.sub(r"(?m)^[^\t\n]*\t", "", tagged) == model.with_suffix(".out").read_text("utf-8")
+
+
+def test_released_segmenters_and_classes_still_work(toy):
+    spaced = run("segment", "-m", RELEASED / "segment", "--from-scratch", stdin=NEWS.replace(" ", ""))
+    assert spaced == (RELEASED / "segment.out").read_text("utf-8")
+    model = train(toy, Settings(classes=str(RELEASED / "classes")))
+    assert WordTable(model.arrays).lookup(Words(["نے"], "urdu"), ["class64"])["class64"].all()

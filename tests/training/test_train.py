@@ -100,3 +100,17 @@ def test_own_classes_are_used(toy):
     model = train(toy, Settings(classes=classes))
     assert model.header["outside"] == ["word classes from toy"]
     assert model.arrays["words.class64"].any()
+
+
+@pytest.mark.parametrize("learner", ["svm", "lstm"])
+def test_silver_text_teaches_new_words_but_yields_to_the_corpus(toy, learner):
+    silver = Corpus.of([[("zzz", "ADP")], [("qqq", "VERB")]] * 1500 + [[("ہم", "NOUN"), ("نے", "ADP")]] * 20)
+    model = train(toy, Settings(learner, silver=silver, iterations=4 if learner == "lstm" else None))
+    assert predict(model, Corpus.of([[("zzz", "")], [("qqq", "")], [("ہم", ""), ("نے", "")]])) == [
+        "ADP",
+        "VERB",
+        "PRON",
+        "ADP",
+    ]
+    with pytest.raises(InputError, match="which the corpus lacks"):
+        train(toy, Settings(learner, silver=Corpus.of([[("a", "NEW")]])))

@@ -25,7 +25,7 @@ from urdutools.training.train import LEARNERS, train
     "train",
     "urdu-train -o my.model train.tsv",
     "urdu-train --learner hmm --dev test.tsv -o hmm.model train.tsv",
-    "urdu-train --task classes -o my.classes news.txt",
+    "urdu-train --task classes -o my.classes train.tsv",
     "urdu-train --classes my.classes --features khan2019 -o khan.model train.tsv",
 )
 @options.files

@@ -27,7 +27,7 @@ CLASS_COUNTS = (64, 256, 1024)
 TAG_ATTRIBUTES = ("tag", "tags")
 # Attributes from a classes file. Templates that read one are left out where it is not at hand.
 OUTSIDE_ATTRIBUTES = (*(f"class{count}" for count in CLASS_COUNTS), "upos", "cle")
-SILVER_WEIGHT = 0.05
+SILVER_WEIGHT = 0.25
 _PARTS = 10
 
 

@@ -10,7 +10,7 @@ from urdutools.models.lstm import LAYERS, VECTOR_SCALE, in_parts
 from urdutools.models.viterbi import Steps
 from urdutools.models.words import WordTable
 from urdutools.stages.tag import BlockTagger
-from urdutools.training.examples import Examples, Features
+from urdutools.training.examples import SILVER_WEIGHT, Examples, Features
 from urdutools.training.network import Batch, Weights, initial_weights, loss_and_gradients
 from urdutools.training.optimiser import Optimiser
 from urdutools.training.vectors import read_word2vec
@@ -21,8 +21,7 @@ _PATIENCE = 5
 _RATE = 0.004
 _BATCH_TOKENS = 800
 _LEAST_BATCHES = 30
-_FEATURE_DROPOUT = 0.35
-_SILVER_DROPOUT = 0.2
+_MORE_DROPOUT = 0.05  # Whole features are dropped a little more often than units are.
 _HELD_OUT = 20  # Without dev or a set number of epochs, one in this many blocks of sentences stands in for it.
 
 
@@ -41,28 +40,13 @@ def fit(examples: Examples) -> Model:
         aside = sentences // 10 % _HELD_OUT == _HELD_OUT // 2
         sentences, dev = sentences[~aside], corpus.select(sentences[aside])
 
+    # Each epoch reads its share of any silver text.
+    silver, turns = np.arange(examples.trusted_sentences, len(corpus.bounds) - 1), round(1 / SILVER_WEIGHT)
+    hidden_share = settings.dropout + _MORE_DROPOUT
+
     sizes = _WIDTH, settings.hidden, 1 if settings.forward else 2
     weights = initial_weights(int(used.sum()), vectors.shape[1], len(examples.labels), sizes, rng)
-
-    def run_epoch(optimiser: Optimiser, sentences: Index, done: float, share: float, dropout: float) -> None:
-        """The rate falls as training goes on, of which `done` is behind and this epoch is a `share`."""
-        starts, lengths = in_parts(corpus.bounds[sentences], np.diff(corpus.bounds)[sentences])
-        batches = _batches(lengths, rng)
-        for number, chosen in enumerate(batches):
-            steps = Steps(starts[chosen], lengths[chosen])
-            rows = ids[steps.positions]
-            rows[rng.random(rows.shape, np.float32) < _FEATURE_DROPOUT] = len(weights["embeddings"]) - 1
-            shown = vectors[examples.types[steps.positions]] * (rng.random((len(rows), 1)) > 0.1)
-            masks = _mask(rng, len(rows), _WIDTH, dropout), _mask(rng, len(rows), len(weights["output"]), dropout)
-            batch = Batch(steps, rows, shown, examples.gold[steps.positions])
-            _, gradients = loss_and_gradients(weights, batch, masks, settings.learner == "lstm-crf")
-            optimiser.step(gradients, rows, _RATE * (1.02 - done - share * number / len(batches)))
-
-    if settings.silver:
-        run_epoch(
-            Optimiser(weights), np.arange(examples.trusted_sentences, len(corpus.bounds) - 1), 0, 1, _SILVER_DROPOUT
-        )
-    optimiser = Optimiser(weights)
+    optimiser, chained = Optimiser(weights), settings.learner == "lstm-crf"
     header = {
         **examples.header(),
         "templates": [template.text for template in features.templates],
@@ -71,9 +55,21 @@ def fit(examples: Examples) -> Model:
     }
     best, best_score, best_epoch = Model(header), -1, 0
     for epoch in range(1, epochs + 1):
-        run_epoch(optimiser, sentences, (epoch - 1) / epochs, 1 / epochs, settings.dropout)
+        read = np.append(sentences, silver[(epoch - 1) % turns :: turns])
+        starts, lengths = in_parts(corpus.bounds[read], np.diff(corpus.bounds)[read])
+        batches = _batches(lengths, rng)
+        for number, chosen in enumerate(batches):
+            steps = Steps(starts[chosen], lengths[chosen])
+            rows, progress = ids[steps.positions], (epoch - 1 + number / len(batches)) / epochs
+            rows[rng.random(rows.shape, np.float32) < hidden_share] = len(weights["embeddings"]) - 1
+            shown = vectors[examples.types[steps.positions]] * (rng.random((len(rows), 1)) > 0.1)
+            lower, upper = (_mask(rng, len(rows), size, settings.dropout) for size in (_WIDTH, len(weights["output"])))
+            batch = Batch(steps, rows, shown, examples.gold[steps.positions])
+            optimiser.step(
+                loss_and_gradients(weights, batch, (lower, upper), chained)[1], rows, _RATE * (1.02 - progress)
+            )
         settings.progress(epoch, epochs)
-        model = Model(header, {"features": features.keys[used], **_stored(weights), **table.arrays()})
+        model = Model(header, {"features": features.keys[used], **_stored(weights, 1 - hidden_share), **table.arrays()})
         score = sum(map(str.__eq__, BlockTagger([model])(dev.tokens())[0].strings(), dev.labels)) if dev else epoch
         if score >= best_score:
             best, best_score, best_epoch = model, score, epoch
@@ -106,9 +102,9 @@ def _mask(rng: np.random.Generator, rows: int, columns: int, share: float) -> Ar
     return (rng.integers(0, 256, (rows, columns), np.uint8) >= share * 256) * np.float32(1 / (1 - share))
 
 
-def _stored(weights: Weights) -> dict[str, Array]:
+def _stored(weights: Weights, kept: float) -> dict[str, Array]:
     """Embeddings as bytes with a scale for each row, which also makes up for the features that were dropped out."""
-    embeddings = weights["embeddings"][:-1] * (1 - _FEATURE_DROPOUT)
+    embeddings = weights["embeddings"][:-1] * kept
     scales = (np.abs(embeddings).max(axis=1, initial=1e-3) / 127).astype(np.float32)
     return {
         "embeddings": np.rint(embeddings / scales[:, None]).astype(np.int8),

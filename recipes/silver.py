@@ -1,0 +1,32 @@
+"""Tags raw text with the strongest system for a tagset: python -m recipes.silver CORPORA upos|cle WORK_FOLDER"""
+
+import sys
+from functools import partial
+from pathlib import Path
+
+from recipes.corrections import FIXED, FOLDERS, corrected
+from recipes.teaching import labelled, raw_sentences
+from urdutools.formats.output import open_output
+from urdutools.training.corpus import read_corpus
+
+RAW = {"raw/news.txt": 1, "raw/headlines.txt": 2, "raw/makhzan.txt": 8, "raw/tweets.txt": 2}
+
+
+def main(corpora: Path, name: str, work: Path) -> None:
+    gold, adviser = corrected(read_corpus([str(corpora / FOLDERS[name] / "train.tsv")]), name), None
+    work.mkdir(parents=True, exist_ok=True)
+    if name == "upos":
+        from recipes import transformer
+
+        if not (folder := work / "transformer").exists():
+            transformer.fine_tune(gold, work / "partial")
+            (work / "partial").rename(folder)
+        adviser = partial(transformer.log_probabilities, folder)
+    silver = labelled(gold, raw_sentences(corpora, RAW), FIXED[name], adviser)
+    with open_output(str(work / f"{name}.tsv")) as stream:
+        for sentence in silver.sentences():
+            stream.write("".join([*(f"{form}\t{tag}\n" for form, tag in sentence), "\n"]).encode())
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), sys.argv[2], Path(sys.argv[3]))
