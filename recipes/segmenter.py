@@ -11,14 +11,16 @@ from urdutools.training.segmenter import train_segmenter, word_runs
 from urdutools.training.settings import Settings
 
 ZIA = "the word segmentation corpus of Zia, Raza and Athar 2018, CC BY 4.0"
+# Counted three times, so that a listed name is a known word and stays whole.
+NAMES = tuple(f"lexicon/urduhack-{kind}.txt" for kind in ("persons", "locations", "organizations"))
 
 
 def main(corpora: Path) -> None:
     tokenizer = Tokenizer(lines=True)
     gold, news = (word_runs([tokenizer("\n".join(read(corpora, "train")).encode())]) for read in (zia, mmpost))
-    model = train_segmenter(gold, raw.raw_tokens(corpora, raw.EDITED), Settings(), for_repair=news)
+    model = train_segmenter(gold, raw.raw_tokens(corpora, (*raw.ALL, *NAMES * 3)), Settings(), for_repair=news)
     model.header["data"]["files"] = ["zia/data_diacritized.txt but for its test lines", "mmpost/train.tsv"]
-    model.header["outside"] = [f"word counts and classes from {raw.CREDIT}"]
+    model.header["outside"] = [f"word counts and classes from {raw.CREDIT}", "name lists of urduhack (MIT)"]
     bundle(model, "segment", "Word boundaries and compounds, for urdu-segment", ZIA)
 
 

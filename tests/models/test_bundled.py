@@ -41,3 +41,9 @@ def test_upos_on_dev_in_any_spelling():
     assert plain > 94
     dev.columns[0] = [form.translate(str.maketrans("یکہھ", "يكهه")) for form in dev.forms]
     assert accuracy(model, dev) == pytest.approx(plain, abs=0.1)
+
+
+def test_morph_gives_lemmas_in_the_spelling_of_the_text():
+    (sentence,) = Pipeline(["upos", "morph"])("شہر میں لڑکیاں تھیں۔")
+    assert sentence.tags["lemma"][:3] == ["شہر", "میں", "لڑکی"]
+    assert "Number=Plur" in sentence.tags["feats"][2]

@@ -51,7 +51,9 @@ class Model:
             if content not in places:  # Parts of one model often hold the same table.
                 places[content], size = size, size + _aligned(len(content))
             listing[name] = [array.dtype.str, array.shape, places[content], len(content) if deflated else 0]
-        header = json.dumps({"model": self.header, "arrays": listing}, ensure_ascii=False, sort_keys=True).encode()
+        header = json.dumps(
+            {"model": self.header, "arrays": listing}, ensure_ascii=False, sort_keys=True, separators=(",", ":")
+        ).encode()
         body = b"".join(chunk.ljust(_aligned(len(chunk))) for chunk in (header, *places))
         length = struct.pack("<Q", len(header))
         return _PREAMBLE.pack(_MAGIC, VERSION, zlib.crc32(body, zlib.crc32(length)), len(header)) + body

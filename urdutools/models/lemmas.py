@@ -36,19 +36,19 @@ class Lemmatizer:
         self.clear()
 
     def clear(self) -> None:
-        self._words: list[tuple[str, str, bool]] = []
+        self._words: list[tuple[str, str, str, bool]] = []
         self._found: dict[int, int] = {}
         self._heap, self._spans = Growing(np.uint8), Growing(np.intp, 2)
 
     def extend(self, words: Words) -> None:
         spellings = plain_spellings(words.originals, self._fold)
-        self._words += zip(words.keys, spellings, words.is_word.tolist(), strict=True)
+        self._words += zip(words.originals, words.keys, spellings, words.is_word.tolist(), strict=True)
 
     def lemma(self, word: int, tag: str) -> str:
-        key, spelling, is_word = self._words[word]
+        form, key, spelling, is_word = self._words[word]
         for guide in guides(tag):
             if lemma := self._dictionary.get(f"{guide}\t{key}"):
-                return spelling if lemma == "=" else lemma
+                return form if lemma == f"={form}" else spelling if lemma.startswith("=") else lemma
         for context in contexts(spelling, tag) if is_word else ():
             if edit := self._edits.get(context):
                 return spelling[: len(spelling) - edit[0]] + edit[1] or spelling

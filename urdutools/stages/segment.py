@@ -35,7 +35,8 @@ class Segmenter:
             part = model.part("scratch" if choices.from_scratch else "repair")
             label = MaximumMatching(usage) if choices.method == "maxmatch" else GapModel(part, usage)
             self._cut: Callable[[Tokens, Mask, Mask], Cuts]
-            self._cut = FromScratch(label, whole) if choices.from_scratch else Repairer(label, usage, whole, apart)
+            kept = [*whole, *model.header["protected"]]
+            self._cut = FromScratch(label, whole) if choices.from_scratch else Repairer(label, usage, kept, apart)
             self._compounder = None
             if choices.compounds:
                 learnt = model.part("compounds") if "compounds" in model.header["parts"] else None

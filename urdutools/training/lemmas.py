@@ -17,15 +17,16 @@ def fit(corpus: Corpus, method: str) -> dict[str, Any]:
         fold(corpus.forms, method), plain_spellings(corpus.forms, method), corpus.labels, corpus.lemmas, strict=True
     )
     seen = set()
-    for key, spelling, tag, lemma in rows:
+    for (key, spelling, tag, lemma), plain in zip(rows, plain_spellings(corpus.lemmas, method), strict=True):
         if lemma == "_":
             continue
+        # A word that is its own lemma gives it in its own spelling, and the corpus's odd one only if it has that too.
+        entry = "=" if lemma == spelling else f"={lemma}" if plain == spelling else lemma
         for guide in guides(tag):
-            # Punctuation and numbers that share a key each keep their own spelling.
-            words[f"{guide}\t{key}"]["=" if lemma == spelling else lemma] += 1
+            words[f"{guide}\t{key}"][entry] += 1
         stem = next(size for size in range(min(len(spelling), len(lemma)), -1, -1) if spelling[:size] == lemma[:size])
-        if stem and (entry := (spelling, guides(tag)[-2], lemma)) not in seen:
-            seen.add(entry)
+        if stem and (case := (spelling, guides(tag)[-2], lemma)) not in seen:
+            seen.add(case)
             for context in contexts(spelling, tag):
                 if len(context.partition("\t")[2]) >= len(spelling) - stem:
                     edits[context][len(spelling) - stem, lemma[stem:]] += 1

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import Any
 
 import numpy as np
@@ -88,11 +88,22 @@ def train_segmenter(
     model = Model({"task": "segment", "learner": "crf", "labels": LABELS, "scores": {}}, arrays)
     model.header["data"] = {"words": sum(run.count(" ") + 1 for run in (*runs, *for_repair))}
     model.header["templates"] = [template.text for template in templates]
+    model.header["protected"] = _outnumbered(runs, Usage(arrays))
     for name, by_part in examples.items():
         model.add_part(name, _fit(name, by_part, usages, templates, settings))
     if any(ZWNJ in run for run in runs):
         model.add_part("compounds", train(joining_corpus(runs), replace(_penalised(settings), features=None)))
     return model
+
+
+def _outnumbered(runs: Sequence[str], usage: Usage) -> list[str]:
+    """True words that are written less often than a pair of words with their letters. Repair must leave them."""
+    words = sorted(
+        word
+        for word, count in Counter(" ".join(runs).split()).items()
+        if count > 1 and len(word) > 3 and ZWNJ not in word
+    )
+    return list(compress(words, ~usage.genuine.take(usage.words.find(Letters.of(words).line_hashes))))
 
 
 def _penalised(settings: Settings) -> Settings:
