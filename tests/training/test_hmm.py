@@ -3,6 +3,8 @@ from itertools import product
 import pytest
 
 from tests.helpers import CORPORA, needs_corpora
+from urdutools.formats.tokens import Tokens
+from urdutools.stages.tag import BlockTagger
 from urdutools.training.corpus import Corpus, read_corpus
 from urdutools.training.settings import Settings
 from urdutools.training.train import accuracy, predict, train
@@ -70,3 +72,13 @@ def test_other_languages_keep_their_letters_apart():
 def test_defaults_on_dev(name, column, least):
     training, dev = (read_corpus([str(CORPORA / f"{name}/{split}.tsv")], column) for split in ("train", "dev"))
     assert accuracy(train(training, Settings("hmm")), dev) > least
+
+
+def test_confidence_counts_only_the_states_that_a_word_can_have():
+    # "a" and "b" get states of their own. Those of "a" would make its X likely after any word.
+    corpus = Corpus.of(
+        [[("s", "S"), ("a", "X")]] * 900
+        + [[("s", "S"), ("b", "X")], [("s", "S"), ("b", "Y")], [("s", "S"), ("b", "Y")]] * 30
+    )
+    tags, chances = BlockTagger([train(corpus, Settings("hmm"))], confidence=True)(Tokens.of([["s", "b"]]))
+    assert (tags.strings()[1], float(chances.strings()[1])) == ("Y", pytest.approx(2 / 3, abs=0.05))

@@ -52,6 +52,7 @@ class HmmScorer:
         self._lexical, self.transitions = lexical, transitions
         self.columns, self.reach, self.cells = [0], 0, lexical.tags
         self._scores = Growing(np.float32, lexical.tags)
+        self._possible = Growing(np.uint8, -(-len(transitions) // 8))  # A bit for each state.
 
     def extend(self, column: int, words: Words) -> Scores:
         lexical = self._lexical
@@ -63,15 +64,22 @@ class HmmScorer:
         rows, states = (posteriors[:, lexical.tags :] > IMPOSSIBLE).nonzero()
         by_tag[rows, lexical.tag_of[states + lexical.tags]] = scores[rows, states + lexical.tags]
         self._scores.extend(by_tag)
+        self._possible.extend(
+            np.packbits(np.pad(posteriors > IMPOSSIBLE, ((0, 0), (0, 1)), constant_values=True), axis=1)
+        )
         return posteriors
 
     def emissions(self, ids: Ids) -> Emissions:
         def score(positions: Index, candidates: Index) -> Scores:
-            table = self._scores.array
-            return table.take(
-                ids[0].take(positions) * table.shape[1] + self._lexical.tag_of.take(candidates, mode="clip"),
-                mode="clip",
+            table, types = self._scores.array, ids[0].take(positions)
+            scores = table.take(
+                types * table.shape[1] + self._lexical.tag_of.take(candidates, mode="clip"), mode="clip"
             )
+            # States share their tag's score, so when all are asked about, those of other words must be barred.
+            if len(candidates) == len(self._lexical.tag_of):
+                possible = np.unpackbits(self._possible.array.take(types, axis=0), axis=1)
+                scores[np.take_along_axis(possible.T, candidates, 0) == 0] = IMPOSSIBLE
+            return scores
 
         return score
 
