@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from urdutools.errors import UrduToolsError
 from urdutools.formats.blocks import Block
 
 # A block's output, and the records of it that were skipped as bad, each with its error.
@@ -14,8 +15,8 @@ Result: TypeAlias = tuple[bytes, list[tuple[bytes, str]]]
 Work: TypeAlias = Callable[[Block], Result]
 Write: TypeAlias = Callable[[Result, bool], None]
 
-# Input done before any worker starts. Small input so pays nothing, and workers inherit the common words.
-_ALONE_BYTES = 1 << 20
+# Workers start once more input than this has come, so that small input pays nothing for them.
+_ALONE_BYTES = 3 << 19
 
 
 def cores() -> int:
@@ -26,11 +27,25 @@ def in_order(work: Work, blocks: Iterator[Block], write: Write, jobs: int | None
     """`write` gets each result, and whether someone is waiting for it."""
     # Freeing one large array makes glibc keep freed memory for reuse, and not fault it in for every block.
     np.empty(31 << 20, np.uint8)
-    jobs, done = jobs or cores(), 0
-    for block in blocks:
-        if jobs > 1 and done + len(block.data) > 1.5 * _ALONE_BYTES and done:
+    jobs, seen, held = jobs or cores(), 0, list[Block]()
+    while True:
+        block, failure = None, None
+        try:
+            block = next(blocks, None)
+        except UrduToolsError as error:
+            failure = error  # What came before the bad line is written, or fails first.
+        if block:
+            held.append(block)
+            seen += len(block.data)
+        if block and jobs > 1 and seen > _ALONE_BYTES:
             from urdutools.cli.pool import run_pool
 
-            return run_pool(work, chain([block], blocks), write, jobs)
-        write(work(block), block.awaited)
-        done += len(block.data)
+            return run_pool(work, chain(held, blocks), write, jobs)
+        if not block or jobs == 1 or block.awaited:
+            for each in held:
+                write(work(each), each.awaited)
+            held.clear()
+        if failure:
+            raise failure
+        if not block:
+            return
