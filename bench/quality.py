@@ -29,7 +29,7 @@ _SHAPES = {
     "links": (r"https?://[!-~]*[\w/]", ["LINK"]),
     "hashtags": (r"#\w*\pL\w*", ["HASH"]),
     "mentions": (r"(?<![A-Za-z0-9])@[A-Za-z0-9_]+", ["PROPN"]),
-    "emoji": (r"(?=\p{Emoji_Presentation})\X", ["INTJE", "ICO"]),
+    "emoji": (r"(?=\p{Emoji_Presentation}|\p{Extended_Pictographic}[\uFE0F\p{Emoji_Modifier}])\X", ["INTJE", "ICO"]),
 }
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from recipes.compounds import FEATURES
+from recipes.prepare import mmpost_sentences
 from urdutools.training.corpus import Corpus, read_corpus
 from urdutools.training.settings import Settings
 from urdutools.training.train import accuracy, train
@@ -19,8 +20,7 @@ def single_tokens(corpus: Corpus) -> Corpus:
     return Corpus(columns, corpus.labels, np.arange(len(corpus) + 1))
 
 
-def ali_protocol(corpora: Path, seed: int) -> float:
-    corpus = single_tokens(read_corpus([str(corpora / f"mmpost/{split}.tsv") for split in ("train", "dev", "test")]))
+def ali_protocol(corpus: Corpus, seed: int) -> float:
     test, training = np.split(np.random.default_rng(seed).permutation(len(corpus)), [len(corpus) // 5])
     settings = Settings(features=str(FEATURES / "ali2024-tokens.txt"), fold="none", c1=0.1, c2=0.1)
     return accuracy(train(corpus.select(training), settings), corpus.select(test), exact=True)
@@ -29,13 +29,15 @@ def ali_protocol(corpora: Path, seed: int) -> float:
 def main(corpora: Path, results: list[Path]) -> None:
     print("| Corpus | Features | Learner | Accuracy | Unknown words | Seconds a fold |\n" + "|---" * 6 + "|")
     for path in results:
-        corpus, _, run = path.stem.rpartition(".")
+        name, _, run = path.stem.rpartition(".")
         for row in json.loads(path.read_text("utf-8"))["results"]:
             figures = f"{row['accuracy']:.2f} ± {row['sd']:.2f} | {row['unknown'] or 0:.1f} | {row['seconds']:.0f}"
-            print(f"| {corpus} | {run} | `{row['learner']}` | {figures} |")
-    if (corpora / "mmpost/train.tsv").exists():
-        scores = [ali_protocol(corpora, seed) for seed in range(3)]
-        print(f"\nAli et al.'s protocol: {np.mean(scores):.2f} (seeds 0 to 2: {', '.join(f'{s:.2f}' for s in scores)})")
+            print(f"| {name} | {run} | `{row['learner']}` | {figures} |")
+    if (workbook := corpora / "mmpost/mmpost.xlsx").exists():
+        sentences = ([row.split("\t") for row in text.split("\n") if row] for text in mmpost_sentences(workbook))
+        corpus = single_tokens(Corpus.of(sentences))
+        scores = [ali_protocol(corpus, seed) for seed in range(5)]
+        print(f"\nAli et al.'s protocol: {np.mean(scores):.2f} (seeds 0 to 4: {', '.join(f'{s:.2f}' for s in scores)})")
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ SUMMARIES = {
     "upos-large": "Universal part-of-speech tags (UPOS), slower and a little more accurate",
     "cle": "CLE part-of-speech tags (XPOS)",
 }
+ADVISER = "raw text labelled with the help of XLM-RoBERTa (Conneau et al., MIT licence)"
 LARGE = replace(NETWORK, learner="lstm-crf", iterations=16, dropout=0.25, hidden=160, min_count=6)
 
 
@@ -32,6 +33,8 @@ def main(corpora: Path, name: str, work: Path) -> None:
 
     gold, silver = corrected(training, name), read_corpus([str(work / f"{name}.tsv")])
     fast = taught(gold, silver, FIXED[name], 100_000)
+    if name == "upos":
+        fast.header["outside"] = [*fast.header["outside"], ADVISER]
     save(fast, name)
     if name == "upos":
         network = train(gold, replace(LARGE, lexicon=FIXED[name], silver=silver))

@@ -31,7 +31,11 @@ _CLOSED = {
     "SCONJ": "کہ اگر کیونکہ تاکہ حالانکہ چونکہ ورنہ اگرچہ",
     "AUX": "ہے ہیں ہوں تھا تھی تھے تھیں گا گی گے",
     "INTJ": "واہ اوہ ارے آہ ہائے اف اوئے ابے ہاہا آہا شاباش آمین ہاں اوہو",
-    "DET": "کئی چند",
+    "DET": "کئی چند ہر",
+    "ADV": "اب ابھی جب تب کب کبھی کیوں کیسے ویسے یوں یہاں وہاں کہاں جہاں ادھر کدھر ضرور",
+    "NOUN": "وجہ جانب طرف حساب باعث طور لحاظ صاحب جناب",
+    "ADPT": "بغیر بجائے",
+    "NUM": "اک دونوں",
     "NUMQ": "کچھ کم کافی تھوڑا تھوڑی تھوڑے",
     "NUMF": "آدھا آدھی آدھے چوتھائی تہائی ڈیڑھ ڈھائی ساڑھے پونے",
     "NUMY": "دگنا دگنی دگنے دوگنا تگنا تہرا دہرا گنا",
@@ -48,6 +52,8 @@ FIXED = {
 # The CLE tag decides where it is the finer one; else the universal tag does.
 _BY_CLE = {"OD": "NUMO", "FR": "NUMF", "QM": "NUMY", "PRE": "ADP", "PRS": "PRONP", "PRR": "PRONRD", "PRD": "PRONRD"}
 _BY_BOTH = {("DET", "PDM"): "PROND", ("PRON", "PDM"): "PROND", ("DET", "PRP"): "PROND", ("ADJ", "Q"): "NUMQ"}
+# The treebank's pronouns include words of time, place and manner, and its particles some titles.
+_BY_BOTH |= {("PRON", "NN"): "ADV", ("PRON", "RB"): "ADV", ("PART", "NN"): "NOUN", ("PART", "RB"): "ADV"}
 _BY_UPOS = {"ADP": "ADPT", "CCONJ": "CONJ"}
 _GLUED_TO = {"اس", "ان", "آپ", "جس", "جن", "کس", "ہم", "تم"}
 _SLIPS = ("آا", "ذز", "ضز", "ںن", "صس", "ؤو", "حہ")
@@ -57,6 +63,8 @@ _EXTRAS = ("@name", "#موضوع", "https://example.org", "😂", "🌹", "۔۔�
 def untpos(form: str, key: str, upos: str, cle: str) -> str:
     if fixed := FIXED.get(key) or FIXED.get(f"<{shape_of(form)}>"):
         return fixed[0]
+    if (key, upos) == ("یہ", "DET"):
+        return "DET"
     if upos != "PROPN" and cle in _BY_CLE:
         return _BY_CLE[cle]
     return _BY_BOTH.get((upos, cle)) or _BY_UPOS.get(upos, upos)

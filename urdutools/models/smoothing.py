@@ -35,12 +35,16 @@ def kneser_ney(counts: Array, discounts: int = 1) -> Array:
     taken = _discounts(counts, discounts).take(counts.clip(max=discounts))
     unseen = _totals(counts) == 0
     lower = kneser_ney((counts > 0).sum(axis=0), discounts)
-    return (counts - taken + (_totals(taken) + unseen) * lower) / (_totals(counts) + unseen)
+    table = (_totals(taken) + unseen) * lower
+    table += counts
+    table -= taken
+    table /= _totals(counts) + unseen
+    return table
 
 
 def _discounts(counts: Array, size: int) -> Array:
     """What is taken from a count of 0, 1, ..., by Chen and Goodman's estimates, kept within what the count can give."""
-    n = np.bincount(counts.ravel().clip(max=5), minlength=6).clip(1)
+    n = np.bincount(counts[counts > 0].clip(max=5), minlength=6).clip(1)
     y = n[1] / (n[1] + 2 * n[2])
     return np.array([0, *(np.clip(k - (k + 1) * y * n[k + 1] / n[k], 0.1, k) for k in range(1, size + 1))])
 

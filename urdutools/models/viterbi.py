@@ -92,7 +92,7 @@ def _decode(steps: Steps, choices: Index, scores: Scores, transitions: Scores, l
         best += scores[:, step]
         if number % 64 == 63:  # Keeps float32 exact enough in a long run.
             best -= best.reshape(-1, count).max(axis=0)
-        history = (paths[0] % states**order if order > 1 else choices[:, step]) * states
+        history = ((history[0, ..., None, :count] % states**order if order > 1 else 0) + choices[:, step]) * states
         trail.append((best, history))
 
     # Going back, all of a state's labels but the oldest are known, and so is the label after it.
