@@ -33,7 +33,7 @@ def as_format(source: Path, format: str) -> Path:
         return made(f"{source.stem}.{format}", f"urdu-tokenize --to {format} {source}")
     path = WORK / f"{source.stem}.jsonl"
     if not path.exists():
-        lines = enumerate(source.read_text("utf-8").split("\n"))
+        lines = enumerate(source.read_text("utf-8").split("\n")[:-1])
         path.write_text("".join(json.dumps({"id": n, "text": t}, ensure_ascii=False) + "\n" for n, t in lines), "utf-8")
     return path
 

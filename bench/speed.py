@@ -113,7 +113,10 @@ def formats(corpora: Path) -> None:
     commands |= {"clean": every[:2], "convert --to slash": every[2:]}
     rows = (
         [f"`{command}`", format]
-        + [best(f"urdu-{command} -j 1 {inputs.as_format(source, format)}", seconds=0.6) for source in sources.values()]
+        + [
+            best(f"urdu-{command} -q -j 1 {inputs.as_format(source, format)}", seconds=0.6)
+            for source in sources.values()
+        ]
         for command, readable in commands.items()
         for format in readable
     )

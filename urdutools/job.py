@@ -76,8 +76,9 @@ class Job:
         return segment.Segmenter(self.plan.segmenting)
 
     def __call__(self, block: Block) -> bytes:
-        block.check_decoded()
         plan, format = self.plan, block.layout.format
+        if format != "jsonl":  # Reading the records checks those.
+            block.check_decoded()
         if format in TABLES:
             if plan.offsets:
                 raise OptionError(f"--offsets needs raw text, not {format}")

@@ -1,6 +1,7 @@
 """Numbers the distinct strings of a stream, so that work is done once per type."""
 
 import math
+import mmap
 from collections import defaultdict
 from collections.abc import Callable
 from itertools import count, islice
@@ -22,6 +23,14 @@ _BYTES_PER_TYPE = 64
 _FEW = 64
 
 
+def _blank(shape: tuple[int, ...], dtype: DTypeLike) -> Array:
+    """A large array gets pages of its own, which go back to the system with it and not into the allocator's heap."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    if size < 1 << 20:
+        return np.empty(shape, dtype)
+    return np.frombuffer(mmap.mmap(-1, size, mmap.MAP_PRIVATE), dtype).reshape(shape)
+
+
 class Growing:
     """An array that rows are appended to in amortised constant time."""
 
@@ -38,7 +47,7 @@ class Growing:
         if new > len(self._buffer):
             # Pages that are never written cost nothing, so ample room saves copies for free.
             ample = min(1 << 18, (1 << 23) // math.prod(self._buffer.shape[1:])) if new > 1000 else 0
-            self._buffer = np.empty((max(2 * new, ample), *self._buffer.shape[1:]), self._buffer.dtype)
+            self._buffer = _blank((max(2 * new, ample), *self._buffer.shape[1:]), self._buffer.dtype)
             self._buffer[:old] = self.array
         self.array = self._buffer[:new]
         return self.array[old:]
@@ -125,7 +134,7 @@ class TypeCache:
     `compute` takes new strings, and returns their rows end to end and the number of rows of each.
     """
 
-    LIMIT = 200_000
+    LIMIT = 170_000
 
     def __init__(self, compute: Callable[[list[str]], tuple[Array, Index]]) -> None:
         self._compute = compute

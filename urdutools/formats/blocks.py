@@ -66,9 +66,9 @@ class Block:
     def error(self, cause: str, line_index: int) -> InputError:
         return InputError(cause, self.source, self.line + int(line_index))
 
-    def check_decoded(self) -> None:
+    def check_decoded(self) -> str:
         try:
-            self.data.decode()
+            return self.data.decode()
         except UnicodeDecodeError as error:
             byte = replace(self, data=self.data[error.start : error.start + 3]).original()[0]
             cause = f"byte 0x{byte:02X} is not valid in this encoding; name the right one with --encoding"

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from json.encoder import encode_basestring
 
@@ -36,7 +37,7 @@ class Records:
     @classmethod
     def of(cls, block: Block) -> "Records":
         records = cls([], [], [], [], [], block.layout.field)
-        for index, line in enumerate(block.data.decode().split("\n")):
+        for index, line in enumerate(block.check_decoded().split("\n")):
             if not (line := line.strip(" \t\r\N{ZERO WIDTH NO-BREAK SPACE}")):
                 continue
             try:
@@ -49,7 +50,7 @@ class Records:
             if not isinstance(text := record.get(records.field), str):
                 raise block.error(f"the record has no text under {records.field!r}; name its key with --field", index)
             name = record.get("id")
-            if "\\ud" in line or "\\uD" in line:
+            if "\\" in line and ("\\ud" in line or "\\uD" in line):
                 try:
                     f"{text}{name}".encode()
                 except UnicodeEncodeError:
@@ -61,23 +62,27 @@ class Records:
             records.has_sentences.append(SENTENCES in record)
         return records
 
+    @cached_property
+    def _encoded(self) -> list[bytes]:
+        return list(map(str.encode, self.texts))
+
     def text(self) -> bytes:
         """All the texts as one."""
-        return "".join([f"{text}\n\n" for text in self.texts]).encode()
+        return _BETWEEN.join([*self._encoded, b""])
 
     def first_lines(self) -> Index:
         """The line of `text()`, from 0, at which each text starts, and then the number of lines."""
-        return np.cumsum([0, *(text.count("\n") + len(_BETWEEN) for text in self.texts)])
+        return np.cumsum([0, *(text.count(b"\n") + len(_BETWEEN) for text in self._encoded)])
 
     def with_text(self, text: bytes, breaks: Index) -> bytes:
         """The records with their texts taken from a changed `text()`, whose line `breaks` are given."""
         edges = np.append(0, breaks + 1).take(self.first_lines()).tolist()
-        texts = (text[start : end - len(_BETWEEN)].decode() for start, end in pairwise(edges))
+        texts = (text[start : end - len(_BETWEEN)] for start, end in pairwise(edges))
         edited = (
-            line if new == old else _with_value(line, self.field, encode_basestring(new))
-            for line, old, new in zip(self.lines, self.texts, texts, strict=True)
+            line if new == old else _with_value(line, self.field, encode_basestring(new.decode()))
+            for line, old, new in zip(self.lines, self._encoded, texts, strict=True)
         )
-        return "".join([f"{line}\n" for line in edited]).encode()
+        return b"\n".join([*map(str.encode, edited), b""])
 
     def with_sentences(self, tokens: Tokens, annotations: Sequence[Annotation], owners: Index) -> bytes:
         """The records, each with the sentences that it `owns` as objects of equally long lists."""
@@ -100,10 +105,10 @@ class Records:
 
 def posts(block: Block) -> tuple[list[bytes], bytes, Index]:
     """A block's records or filled lines, their texts as one, and the line of that text at which each starts."""
-    block.check_decoded()
     if block.layout.format == "jsonl":
         records = Records.of(block)
         return [line.encode() for line in records.lines], records.text(), records.first_lines()
+    block.check_decoded()
     lines = list(filter(bytes.strip, block.data.split(b"\n")))
     return lines, b"\n".join([*lines, b""]), np.arange(len(lines) + 1)
 

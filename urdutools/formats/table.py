@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -54,8 +55,18 @@ class Table(Tokens):
 
     def rewritten(self, data: bytes, line_numbers: Index | None = None) -> "Table":
         """The table that results from an edit of `data`."""
-        block = replace(self.block, data=data)
-        return parse_rows(block, self.line_numbers if line_numbers is None else line_numbers)
+        return _Edited(replace(self.block, data=data), self.line_numbers if line_numbers is None else line_numbers)
+
+
+class _Edited(Table):
+    """Parses its data only when more than that is asked for, as an edited table is often just written out."""
+
+    def __init__(self, block: Block, line_numbers: Index) -> None:
+        self.block, self.data, self._numbers = block, block.data, line_numbers
+
+    def __getattr__(self, name: str) -> Any:
+        vars(self).update(vars(parse_rows(self.block, self._numbers)))
+        return object.__getattribute__(self, name)
 
 
 def read_table(block: Block) -> Table:

@@ -14,7 +14,7 @@ from urdutools.models.predictor import Predictor
 from urdutools.models.scorer import Ids, padded, padded_places
 from urdutools.models.words import Words
 
-_CACHE_CELLS = 27_000_000  # Scores kept for word types, over all models.
+_CACHE_CELLS = 25_000_000  # Scores kept for word types, over all models.
 _TYPES = (15_000, 200_000)  # The fewest and the most types kept.
 _NEW_TYPES = 2048  # Types taken in at a time, so that their arrays stay in the processor's cache.
 
