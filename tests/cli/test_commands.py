@@ -76,7 +76,7 @@ def test_train_tag_and_eval(tmp_path):
     scores = json.loads(run("eval", "--json", "-m", model, GOLD, "-", stdin=tagged.replace("PUNCT\n", "X\n", 3)))
     assert scores["accuracy"] == pytest.approx(100 - 300 / len(rows(tagged)))
     assert scores["known"]["tokens"] + scores["unknown"]["tokens"] == len(rows(tagged))
-    assert re.search(r"CC0.*dev accuracy: 100.*ADJ ADP", run("models", model), re.S)
+    assert re.search(r"CC0.*dev accuracy: 100.*ADJ +adjective", run("models", model), re.S)
 
 
 def test_eval_names_the_first_line_that_differs():

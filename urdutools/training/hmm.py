@@ -14,6 +14,7 @@ from urdutools.training.guesser import fit_guesser
 
 _MOST_STATES = 140  # Up to this many, a trigram table is built in about a tenth of a second.
 _LEAST_USES = 50  # Of a word that has states of its own.
+_SELDOM = 0.001  # If fewer tokens have their word's fourth tag, three candidates will do, and are much faster.
 _DOUBT = 0.2  # The guesser counts for this many occurrences of a known word.
 
 
@@ -84,7 +85,7 @@ def fit(examples: Examples) -> Model:
     model.header |= {
         "labels": [*examples.labels, *(examples.labels[tag] for tag in own_tags)],
         "doubt": _DOUBT,
-        "pruning": [4, 7],
+        "pruning": [3 if np.sort(counts, axis=1)[:, :-3].sum() < _SELDOM * len(states) else 4, 7],
     }
     model.header["settings"] |= {
         "order": order,
