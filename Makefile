@@ -28,7 +28,7 @@ corpora: $(VENV)/.dev
 
 include recipes/models.mk recipes/experiments.mk recipes/engines.mk
 
-# ONLY names the sections to run, such as ONLY="accuracy tagging".
+# ONLY names the sections to run, such as ONLY="taggers tagging".
 bench: $(VENV)/.bench
 	$(BIN)/python -m bench $(CORPORA) $(ONLY)
 

@@ -21,4 +21,7 @@ if not Path(corpora, "raw/makhzan.txt").exists():
     sys.exit(f"{corpora} lacks the raw text; run: make corpora")
 WORK.mkdir(parents=True, exist_ok=True)
 for name in names or SECTIONS:
-    SECTIONS[name](Path(corpora))
+    if name == "domains" and not Path(corpora, "unlt/pos-news.tsv").exists():
+        print("\nThe section `domains` is left out, as its evaluation sets are missing; see docs/development.md.")
+    else:
+        SECTIONS[name](Path(corpora))

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from bench import inputs
-from bench.timing import WORK, Run, best, made, run, table
+from bench.timing import WORK, best, made, peak, run, table
 from urdutools.training.train import LEARNERS
 
 PEER = "python -m bench.peers"
@@ -17,7 +17,7 @@ def peer_model(corpora: Path, peer: str, corpus: str = "mmpost") -> Path:
 
 
 @cache
-def trained(corpora: Path, learner: str, corpus: str) -> tuple[Path, Run]:
+def trained(corpora: Path, learner: str, corpus: str) -> tuple[Path, float]:
     """Trained anew in each benchmark, as the learners change and the peers do not."""
     path = WORK / f"{learner}-{corpus}.model"
     return path, run(f"urdu-train -q --learner {learner} -o {path} {corpora}/{corpus}/train.tsv")
@@ -65,11 +65,8 @@ def tagging(corpora: Path) -> None:
 
 def training(corpora: Path) -> None:
     runs = {name: trained(corpora, name, "mmpost") for name in LEARNERS}
-    rows = (
-        [f"`{name}`", took.seconds, round(took.megabytes), path.stat().st_size / 1e6]
-        for name, (path, took) in runs.items()
-    )
-    table("Training on MM-POST", ["Learner", "Seconds", "Peak MB", "Model, MB"], rows)
+    rows = ([f"`{name}`", took, path.stat().st_size / 1e6] for name, (path, took) in runs.items())
+    table("Training on MM-POST", ["Learner", "Seconds", "Model, MB"], rows)
 
 
 def scoring(corpora: Path) -> None:
@@ -143,5 +140,5 @@ def api(corpora: Path) -> None:
 
 def memory(corpora: Path) -> None:
     source = inputs.ever_new(corpora)
-    rows = ([f"`{c}`", *run(f"urdu-{c} -j 2 {source}", cores=2)] for c in ("normalize", "tokenize", "segment", "tag"))
+    rows = ([f"`{c}`", *peak(f"urdu-{c} -j 2 {source}", cores=2)] for c in ("normalize", "tokenize", "segment", "tag"))
     table("517 MB of ever new words, `-j 2`", ["Command", "Seconds", "Peak MB a process"], rows)

@@ -6,39 +6,42 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 WORK = Path("build/bench")
 # Unbuffered output would slow the peers, and without bytecode every start would compile.
 _ENV = {name: value for name, value in os.environ.items() if not name.startswith(("PYTHON", "OPENBLAS", "OMP_"))}
 _ENV["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 _SECONDS = 8  # A command is run again until it has had this long, at most five times.
+# A child's peak starts at its parent's, so a small process in between does the measuring.
+_PEAK = (
+    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True); "
+    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+)
 
 
-class Run(NamedTuple):
-    seconds: float
-    megabytes: float  # Peak resident memory of its largest process.
-
-
-def run(command: str, output: str | Path = os.devnull, cores: int = 1) -> Run:
+def run(command: str, output: str | Path = os.devnull, cores: int = 1) -> float:
+    """The seconds that a command takes on so many cores."""
     allowed = sorted(os.sched_getaffinity(0))[-cores:]
     started = time.perf_counter()
     with open(output, "wb") as stream:
-        process = subprocess.Popen(
-            shlex.split(command), stdout=stream, env=_ENV, preexec_fn=lambda: os.sched_setaffinity(0, allowed)
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise SystemExit(f"failed: {command}")
-    return Run(time.perf_counter() - started, usage.ru_maxrss / 1024)
+        pin = partial(os.sched_setaffinity, 0, allowed)
+        if subprocess.run(shlex.split(command), stdout=stream, env=_ENV, preexec_fn=pin).returncode:
+            raise SystemExit(f"failed: {command}")
+    return time.perf_counter() - started
+
+
+def peak(command: str, cores: int) -> tuple[float, int]:
+    """Its seconds, and the megabytes of its largest process."""
+    seconds = run(f"python -c {shlex.quote(_PEAK)} {command}", WORK / "peak", cores)
+    return seconds, round(int((WORK / "peak").read_text()) * 1024 / 1e6)
 
 
 def best(command: str, cores: int = 1, seconds: float = _SECONDS) -> float:
-    times = [run(command, cores=cores).seconds]
+    times = [run(command, cores=cores)]
     while sum(times) < seconds and len(times) < 5:
-        times.append(run(command, cores=cores).seconds)
+        times.append(run(command, cores=cores))
     return min(times)
 
 
@@ -47,9 +50,9 @@ def made(name: str, command: str) -> Path:
     path = WORK / name
     if not path.exists():
         WORK.mkdir(parents=True, exist_ok=True)
-        partial = path.with_name(f"partial-{name}")
-        run(command.replace("{}", str(partial)), os.devnull if "{}" in command else partial)
-        partial.rename(path)
+        unfinished = path.with_name(f"partial-{name}")
+        run(command.replace("{}", str(unfinished)), os.devnull if "{}" in command else unfinished)
+        unfinished.rename(path)
     return path
 
 
