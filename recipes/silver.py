@@ -24,8 +24,7 @@ def main(corpora: Path, name: str, work: Path) -> None:
         adviser = partial(transformer.log_probabilities, folder)
     silver = labelled(gold, raw_sentences(corpora, RAW), FIXED[name], adviser)
     with open_output(str(work / f"{name}.tsv")) as stream:
-        for sentence in silver.sentences():
-            stream.write("".join([*(f"{form}\t{tag}\n" for form, tag in sentence), "\n"]).encode())
+        stream.write(silver.as_columns())
 
 
 if __name__ == "__main__":

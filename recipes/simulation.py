@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from urdutools.training.bootstrap import CHOICES, Loop, forms_of
+from urdutools.inputs import forms_of
+from urdutools.training.bootstrap import CHOICES, Loop
 from urdutools.training.corpus import Corpus, read_corpus
 from urdutools.training.settings import Settings
 

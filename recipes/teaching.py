@@ -8,6 +8,7 @@ import numpy as np
 
 from recipes import raw
 from urdutools.arrays.types import Array
+from urdutools.inputs import forms_of
 from urdutools.models.decoder import Decoder
 from urdutools.models.file import Model
 from urdutools.models.lexicon import Lexicon
@@ -16,7 +17,6 @@ from urdutools.models.sparse import pack
 from urdutools.stages.choices import Segmenting
 from urdutools.stages.segment import Segmenter
 from urdutools.stages.tag import BlockTagger
-from urdutools.training.bootstrap import forms_of
 from urdutools.training.corpus import Corpus
 from urdutools.training.examples import Examples
 from urdutools.training.pruning import add_pruning

@@ -21,7 +21,7 @@ _FROZEN = ("embeddings", "layer.0.", "layer.1.", "layer.2.")
 def _sentences(corpus: Corpus) -> list[list[str]]:
     """The words as ordinary text spells them, which is what the model has read."""
     forms = [form.replace("_", " ") if len(form) > 1 else form for form in plain_spellings(corpus.forms, "urdu")]
-    return [forms[start:end] for start, end in zip(corpus.bounds[:-1], corpus.bounds[1:], strict=True)]
+    return corpus.tokens().by_sentence(forms)
 
 
 def _scores(model: Any, tokenizer: Any, sentences: Sequence[list[str]]) -> Any:

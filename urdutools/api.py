@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import islice, pairwise
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
@@ -64,7 +64,7 @@ def tokenize(text: str, *, lines: bool = False, wrapped: bool = False) -> list[l
     job, lock = _shared(Plan(tokenize=True, lines=lines, wrapped=wrapped))
     with lock:
         found = (job.tokenizer(block.data) for block in _blocks(text, wrapped))
-        return [sentence for tokens in found for sentence in _by_sentence(tokens.forms.strings(), tokens)]
+        return [sentence for tokens in found for sentence in tokens.by_sentence(tokens.forms.strings())]
 
 
 class _Stages:
@@ -140,7 +140,7 @@ class Pipeline(_Stages):
                     tokens, annotations, lines = self._job.analyse(block.data)
                 fields = [annotation.field for annotation in annotations]
                 columns = [tokens.forms.strings(), *(annotation.strings() for annotation in annotations)]
-                parts = (_by_sentence(column, tokens) for column in columns)
+                parts = map(tokens.by_sentence, columns)
                 owners = last_lines.searchsorted(lines + block.line).tolist()
                 for owner, text, forms, *tags in zip(owners, tokens.texts.list(), *parts, strict=True):
                     results[owner].append(Sentence(text.decode(), forms, dict(zip(fields, tags, strict=True))))
@@ -176,7 +176,3 @@ def _batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
             batch, total = [], 0
     if batch:
         yield batch
-
-
-def _by_sentence(values: list[str], tokens: Tokens) -> list[list[str]]:
-    return [values[start:end] for start, end in pairwise(tokens.bounds.tolist())]

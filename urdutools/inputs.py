@@ -72,3 +72,8 @@ def read_tokens(paths: Sequence[str], reader: Reader) -> Iterator[Tokens]:
     normalizer, tokenizer = Normalizer(Spelling()), Tokenizer()
     for block in read_blocks(paths, reader):
         yield read_table(block) if block.layout.format in TABLES else tokenizer(normalizer.text(block.data))
+
+
+def forms_of(blocks: Iterable[Tokens]) -> Iterator[tuple[str, ...]]:
+    """The forms of each sentence."""
+    return (tuple(forms) for tokens in blocks for forms in tokens.by_sentence(tokens.forms.strings()))

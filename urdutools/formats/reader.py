@@ -131,7 +131,6 @@ def unix_lines(data: bytes) -> bytes:
 def read_lines(path: str, encoding: str = "utf-8") -> Iterator[tuple[int, str]]:
     """The lines of a small file that hold anything, stripped and numbered."""
     for block in Reader(("text",), encoding).blocks(path):
-        block.check_decoded()
-        for number, line in enumerate(block.data.decode().split("\n"), block.line):
+        for number, line in enumerate(block.check_decoded().split("\n"), block.line):
             if line.strip():
                 yield number, line.strip()

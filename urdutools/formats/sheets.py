@@ -54,8 +54,7 @@ def _text(value: object) -> str:
 def read_csv(path: str, encoding: str) -> Iterator[Row]:
     def decoded() -> Iterator[str]:
         for block in Reader(("text",), encoding).blocks(path):
-            block.check_decoded()
-            yield from io.StringIO(block.data.decode())
+            yield from io.StringIO(block.check_decoded())
 
     lines = decoded()
     head = list(islice(lines, 50))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -67,6 +68,10 @@ class Tokens:
     def width(self) -> int:
         """The number of columns that models may read."""
         return 1
+
+    def by_sentence(self, values: list[str]) -> list[list[str]]:
+        """A value for each token, cut into sentences."""
+        return [values[start:end] for start, end in pairwise(self.bounds.tolist())]
 
     def column(self, index: int) -> Pieces:
         """A column as feature templates number them, the form being 0."""

@@ -2,8 +2,8 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import count, islice, pairwise, takewhile
+from collections.abc import Iterable, Iterator
+from itertools import count, islice, takewhile
 from pathlib import Path
 
 import numpy as np
@@ -11,9 +11,10 @@ import numpy as np
 from urdutools.errors import InputError
 from urdutools.formats.cells import inert
 from urdutools.formats.output import open_output
+from urdutools.formats.plain import write_columns
 from urdutools.formats.reader import Reader, read_lines
 from urdutools.formats.tokens import Tokens
-from urdutools.inputs import read_tokens
+from urdutools.inputs import forms_of, read_tokens
 from urdutools.stages.tag import BlockTagger
 from urdutools.training.corpus import Corpus, read_corpus
 from urdutools.training.proofs import DOUBT, read_proof
@@ -25,12 +26,6 @@ CHOICES = ("least-confident", "random")
 _DOUBTFUL = 0.9  # A tag with a lower probability is marked.
 _SHORT = 5  # Added to a sentence's length, so that the least confident are not all fragments.
 _LOG = ("round", "sentences", "tokens", "checked", "changed", "accuracy")
-
-
-def forms_of(blocks: Iterable[Tokens]) -> Iterator[tuple[str, ...]]:
-    for tokens in blocks:
-        forms = tokens.forms.strings()
-        yield from (tuple(forms[start:end]) for start, end in pairwise(tokens.bounds.tolist()))
 
 
 class Loop:
@@ -56,13 +51,13 @@ class Loop:
         if not pool:
             raise InputError("the raw text has no sentence that is not tagged already")
         texts = {
-            "seed.tsv": _columns(seed.sentences()),
-            "dev.tsv": _columns(dev.sentences()),
-            "tags.txt": "".join(f"{tag}\n" for tag in sorted({*tags, *seed.labels, *dev.labels})),
-            "pool.tsv": _columns(zip(sentence) for sentence in pool),
+            "seed.tsv": seed.as_columns(),
+            "dev.tsv": dev.as_columns(),
+            "tags.txt": "".join(f"{tag}\n" for tag in sorted({*tags, *seed.labels, *dev.labels})).encode(),
+            "pool.tsv": write_columns(Tokens.of(pool), []),
         }
         for path, text in ((self.folder / name, text) for name, text in texts.items()):
-            if path.exists() and path.read_bytes() != text.encode():
+            if path.exists() and path.read_bytes() != text:
                 raise InputError("would be replaced; name a new folder for the loop", str(path))
         self.folder.mkdir(parents=True, exist_ok=True)
         for name, text in texts.items():
@@ -80,7 +75,8 @@ class Loop:
         row = list(map(str, (len(rounds), len(corpus.bounds) - 1, len(corpus), len(guessed), changed, f"{score:.2f}")))
         log = self.folder / "log.tsv"
         rows = [line.split() for _, line in read_lines(str(log))][1:] if log.exists() else []
-        _write(log, _columns([[_LOG, *(old for old in rows if old[0] != row[0]), row]])[:-1])
+        table = [_LOG, *(old for old in rows if old[0] != row[0]), row]
+        _write(log, "".join("\t".join(cells) + "\n" for cells in table).encode())
         model.save(self.file(len(rounds), "model"))
         return dict(zip(_LOG, row, strict=True))
 
@@ -89,7 +85,7 @@ class Loop:
         number = len(self.rounds()) + 1
         picked, todo = self.file(number, "picked.tsv"), self.file(number, "todo.tsv")
         if not picked.exists():
-            _write(picked, _columns(self._batch(number, size, choice, seed)))
+            _write(picked, self._batch(number, size, choice, seed))
         if not todo.exists():
             batch, text = _tagged(picked), io.StringIO()
             writer, rows = csv.writer(text, "excel-tab", lineterminator="\n"), zip(*batch.columns, strict=True)
@@ -97,10 +93,10 @@ class Loop:
                 for form, chance, tag in islice(rows, length):
                     writer.writerow([inert(form), inert(tag), *[DOUBT] * (float(chance) < _DOUBTFUL)])
                 writer.writerow([])
-            _write(todo, text.getvalue())
+            _write(todo, text.getvalue().encode())
         return todo
 
-    def _batch(self, number: int, size: int, choice: str, seed: int) -> Iterator[Iterable[Sequence[str]]]:
+    def _batch(self, number: int, size: int, choice: str, seed: int) -> bytes:
         if not (model := self.file(number - 1, "model")).exists():
             raise InputError("is missing; make it with: urdu-bootstrap train", str(model))
         earlier = [self.file(done, "picked.tsv") for done in range(1, number)]
@@ -115,29 +111,29 @@ class Loop:
             tokens = Tokens.of(pool)
             doubts = 1 - np.array(tagger(tokens)[1].strings(), float)
             order = np.argsort(-np.add.reduceat(doubts, tokens.bounds[:-1]) / (tokens.sizes + _SHORT), kind="stable")
-        chosen = [pool[index] for index in np.sort(order[:size]).tolist()]
-        tags, chances = (iter(annotation.strings()) for annotation in tagger(Tokens.of(chosen)))
-        return ([(form, next(chances), next(tags)) for form in sentence] for sentence in chosen)
+        chosen = Tokens.of([pool[index] for index in np.sort(order[:size]).tolist()])
+        tags, chances = tagger(chosen)
+        return write_columns(chosen, [chances, tags])
 
     def check(self, encoding: str) -> tuple[dict[int, Corpus], list[InputError]]:
         """Every round's corrections, so that a late change to an earlier round counts too, and their faults."""
-        tags = {line for _, line in read_lines(str(self.folder / "tags.txt"))} if self.rounds("picked.tsv") else set()
+        if not (rounds := self.rounds("picked.tsv")):
+            raise InputError("has no batch yet; make one with: urdu-bootstrap pick", str(self.folder))
+        tags = {line for _, line in read_lines(str(self.folder / "tags.txt"))}
         batches, faults = {}, []
-        for number in self.rounds("picked.tsv"):
+        for number in rounds:
             batch, corrected = _tagged(self.file(number, "picked.tsv")), self.file(number, "corrected.tsv")
             if not corrected.exists():
                 raise InputError(f"is missing; correct {self.file(number, 'todo.tsv')} and save it so", str(corrected))
             batch.labels, found = read_proof(str(corrected), batch.forms, tags, encoding)
             batches[number] = batch
             faults += found
-        if not batches:
-            raise InputError("has no batch yet; make one with: urdu-bootstrap pick", str(self.folder))
         return batches, faults
 
     def add(self, batches: dict[int, Corpus]) -> None:
         for number, batch in batches.items():
-            path, text = self.file(number, "added.tsv"), _columns(batch.sentences())
-            if not path.exists() or path.read_bytes() != text.encode():  # An untouched file spares make its work.
+            path, text = self.file(number, "added.tsv"), batch.as_columns()
+            if not path.exists() or path.read_bytes() != text:  # An untouched file spares make its work.
                 _write(path, text)
 
 
@@ -149,10 +145,6 @@ def _sentences(*paths: Path) -> Iterator[tuple[str, ...]]:
     return forms_of(read_tokens(list(map(str, paths)), Reader(("columns",))))
 
 
-def _columns(sentences: Iterable[Iterable[Sequence[str]]]) -> str:
-    return "".join("".join("\t".join(row) + "\n" for row in sentence) + "\n" for sentence in sentences)
-
-
-def _write(path: Path, text: str) -> None:
+def _write(path: Path, text: bytes) -> None:
     with open_output(str(path)) as stream:
-        stream.write(text.encode())
+        stream.write(text)

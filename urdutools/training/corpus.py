@@ -12,9 +12,10 @@ from urdutools.arrays.types import Index
 from urdutools.errors import InputError
 from urdutools.formats.conllu import opens_document
 from urdutools.formats.labels import label_cell, label_column, misc_key
+from urdutools.formats.plain import write_columns
 from urdutools.formats.reader import Reader, source_name
 from urdutools.formats.table import CONLLU_FIELDS
-from urdutools.formats.tokens import Tokens
+from urdutools.formats.tokens import Annotation, Tokens
 from urdutools.inputs import read_tables
 
 
@@ -63,6 +64,10 @@ class Corpus:
         return replace(
             self, columns=columns, labels=labels, bounds=np.append(0, sizes.cumsum()), lemmas=lemmas, guides=guides
         )
+
+    def as_columns(self) -> bytes:
+        """The forms and labels, in the columns format."""
+        return write_columns(self.tokens(), [Annotation("", Pieces.of([label.encode() for label in self.labels]))])
 
     def tokens(self) -> Tokens:
         columns = [Pieces.of([value.encode() for value in values]) for values in self.columns]

@@ -44,15 +44,15 @@ def initial_weights(
     }
 
 
-def scores_of(weights: Weights, batch: Batch, masks: tuple[Array, Array] | None = None) -> tuple[Array, Array, Trace]:
+def _scores(weights: Weights, batch: Batch, masks: tuple[Array, Array]) -> tuple[Array, Array, Trace]:
     """The label scores, and what they were made from. `masks` drop out parts of the inputs and of the top layer."""
     inputs = batch.vectors @ weights["projection"]
     for rows in batch.features.T:
         inputs += weights["embeddings"].take(rows, axis=0)
-    inputs *= masks[0] if masks else 1
+    inputs *= masks[0]
     trace = run_lstm(weights, inputs, batch.steps)
     top = np.hstack((inputs, trace.outputs))
-    top *= masks[1] if masks else 1
+    top *= masks[1]
     return top @ weights["output"] + weights["output_bias"], top, trace
 
 
@@ -60,7 +60,7 @@ def loss_and_gradients(
     weights: Weights, batch: Batch, masks: tuple[Array, Array], chained: bool
 ) -> tuple[float, Weights]:
     """The negative log likelihood. In place of the embeddings' gradient comes that of each position's sum of them."""
-    scores, top, trace = scores_of(weights, batch, masks)
+    scores, top, trace = _scores(weights, batch, masks)
     rows, steps, gradients = np.arange(len(scores)), batch.steps, {}
     loss = -float(scores[rows, batch.gold].sum())
     if chained:
