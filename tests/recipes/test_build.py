@@ -14,7 +14,7 @@ def test_the_example_build_redoes_only_what_is_missing(tmp_path):
     def make():
         command = ["make", "-k", "-j2", "-f", ROOT / "recipes/corpus.mk"]
         return subprocess.run(
-            command, cwd=tmp_path, env=ENV | {"PATH": installed_path()}, capture_output=True, text=True
+            command, cwd=tmp_path, env=ENV | {"PATH": installed_path(), "MAKEFLAGS": ""}, capture_output=True, text=True
         )
 
     assert make().returncode
