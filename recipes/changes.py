@@ -5,10 +5,10 @@ from collections import Counter
 
 import numpy as np
 
-from urdutools.formats.reader import Reader
 from urdutools.inputs import read_tokens
 from urdutools.stages.choices import Segmenting
 from urdutools.stages.segment import Segmenter
+from urdutools.streams.reader import Reader
 
 
 def main(path: str, count: int = 200) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import click
 
-from urdutools.formats.output import open_output
+from urdutools.streams.output import open_output
 
 SOURCES = Path(__file__).with_name("sources.tsv")
 

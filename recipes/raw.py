@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from urdutools.formats.reader import Reader
-from urdutools.formats.tokens import Tokens
 from urdutools.inputs import read_tokens
+from urdutools.streams.reader import Reader
+from urdutools.tokens import Tokens
 
 EDITED = ("raw/makhzan.txt", "raw/headlines.txt", "raw/news.txt")
 ALL = (*EDITED, "raw/tweets.txt")

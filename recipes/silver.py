@@ -6,7 +6,7 @@ from pathlib import Path
 
 from recipes.corrections import FIXED, FOLDERS, corrected
 from recipes.teaching import labelled, raw_sentences
-from urdutools.formats.output import open_output
+from urdutools.streams.output import open_output
 from urdutools.training.corpus import read_corpus
 
 RAW = {"raw/news.txt": 1, "raw/headlines.txt": 2, "raw/makhzan.txt": 8, "raw/tweets.txt": 2}

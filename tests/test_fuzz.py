@@ -12,15 +12,15 @@ from tests.cli.test_dumps import RECORDS
 from tests.formats.test_reading import COLUMNS, CONLLU
 from tests.helpers import NEWS
 from urdutools import UrduToolsError
-from urdutools.formats.blocks import FORMATS
-from urdutools.formats.reader import Reader
-from urdutools.formats.tokens import Tokens
-from urdutools.job import Job, Plan
 from urdutools.models.file import Model, load_model
 from urdutools.models.templates import parse_templates
+from urdutools.pipeline import Job, Plan
 from urdutools.script.spelling import Spelling
 from urdutools.stages.choices import Segmenting
 from urdutools.stages.tag import BlockTagger
+from urdutools.streams.blocks import FORMATS
+from urdutools.streams.reader import Reader
+from urdutools.tokens import Tokens
 from urdutools.training.corpus import read_corpus
 
 JOBS = [

@@ -11,13 +11,13 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 
 from urdutools.errors import InputError
-from urdutools.formats.blocks import Block, Layout
-from urdutools.formats.reader import BLOCK_BYTES, unix_lines
-from urdutools.formats.tokens import Tokens
-from urdutools.job import DEFAULT_MODELS, Job, Plan
 from urdutools.models.lexicon import Lexicon, frozen
+from urdutools.pipeline import DEFAULT_MODELS, Job, Plan
 from urdutools.script.spelling import Spelling
 from urdutools.stages.choices import Segmenting
+from urdutools.streams.blocks import Block, Layout
+from urdutools.streams.reader import BLOCK_BYTES, unix_lines
+from urdutools.tokens import Tokens
 
 ModelName: TypeAlias = str | Path
 Item = TypeVar("Item", bound=Sequence[Any])

@@ -4,16 +4,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 
 from urdutools.errors import OptionError
-from urdutools.formats.blocks import LABELLED, TABLES, Block, Layout
 from urdutools.formats.conllu import opens_document
 from urdutools.formats.inline import read_inline
-from urdutools.formats.reader import Reader
 from urdutools.formats.rows import jsonl_tables, text_tables
 from urdutools.formats.table import Table, read_table
-from urdutools.formats.tokens import Tokens
 from urdutools.script.spelling import Spelling
 from urdutools.stages.normalize import Normalizer
 from urdutools.stages.tokenize import Tokenizer
+from urdutools.streams.blocks import LABELLED, TABLES, Block, Layout
+from urdutools.streams.reader import Reader
+from urdutools.tokens import Tokens
 
 
 def read_blocks(paths: Sequence[str], reader: Reader) -> Iterator[Block]:

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from urdutools.arrays.hashing import KeyIndex, Substrings, code_points, hash_strings
-from urdutools.arrays.spans import Coded, Pieces, join, numerals, splice
+from urdutools.arrays.pieces import Coded, Pieces, join, numerals, splice
 from urdutools.arrays.vocabulary import TypeCache, Vocabulary
 
 

@@ -14,11 +14,11 @@ from hypothesis import given, settings
 
 from tests.helpers import DATA, ENV, NEWS, argv, rows, run, texts
 from urdutools import normalize
-from urdutools.formats.blocks import Block, Layout
-from urdutools.formats.reader import MAX_RECORD_BYTES
-from urdutools.job import Job, Plan
+from urdutools.pipeline import Job, Plan
 from urdutools.script.spelling import Spelling
 from urdutools.stages.choices import Segmenting
+from urdutools.streams.blocks import Block, Layout
+from urdutools.streams.reader import MAX_RECORD_BYTES
 
 RECORDS = (
     '{"id": 1e5, "text": "كتاب \\"ہےاور\\"\\nدو", "z": [{"text": 1.10}]}\n\n{"text": ""}\n{"id":"a b","text":"تین"}\n'

@@ -4,10 +4,10 @@ from hypothesis import strategies as st
 
 from tests.helpers import DATA, NEWS, rebuilt_texts, rows, texts
 from urdutools.errors import InputError
-from urdutools.formats.blocks import FORMATS
-from urdutools.formats.reader import Reader
-from urdutools.job import Job, Plan
+from urdutools.pipeline import Job, Plan
 from urdutools.script.spelling import Spelling
+from urdutools.streams.blocks import FORMATS
+from urdutools.streams.reader import Reader
 
 COLUMNS = (DATA / "test.tsv").read_text("utf-8")
 CONLLU = (
@@ -127,5 +127,5 @@ def test_block_size_never_changes_the_output(through, monkeypatch_module, text, 
 @pytest.fixture(scope="module")
 def monkeypatch_module():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("urdutools.formats.reader._SNIFF_BYTES", 1)
+        patch.setattr("urdutools.streams.reader._SNIFF_BYTES", 1)
         yield

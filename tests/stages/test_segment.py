@@ -6,10 +6,10 @@ from hypothesis import given, settings
 from recipes import boundaries
 from tests.helpers import CORPORA, DATA, NEWS, needs_corpora, rebuilt_texts, rows, run, texts
 from urdutools import Pipeline, normalize, segment
-from urdutools.formats.blocks import Block, Layout
-from urdutools.job import Job, Plan
+from urdutools.pipeline import Job, Plan
 from urdutools.script.letters import ZWNJ
 from urdutools.stages.choices import Segmenting
+from urdutools.streams.blocks import Block, Layout
 
 MESSY = "آپکا گھر بڑا ہےاور وہ پاکستا ن میں ہے۔"
 MODES = [{}, {"from_scratch": True}, {"compounds": True}, {"from_scratch": True, "compounds": True}]

@@ -3,8 +3,8 @@ from itertools import product
 import pytest
 
 from tests.helpers import CORPORA, needs_corpora
-from urdutools.formats.tokens import Tokens
 from urdutools.stages.tag import BlockTagger
+from urdutools.tokens import Tokens
 from urdutools.training.corpus import Corpus, read_corpus
 from urdutools.training.settings import Settings
 from urdutools.training.train import accuracy, predict, train

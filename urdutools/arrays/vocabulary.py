@@ -9,7 +9,7 @@ from itertools import count, islice
 import numpy as np
 from numpy.typing import DTypeLike
 
-from urdutools.arrays.spans import Coded, Pieces, windows
+from urdutools.arrays.pieces import Coded, Pieces, windows
 from urdutools.arrays.types import Array, Index
 
 _SLOT_BITS = 20

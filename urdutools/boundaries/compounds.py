@@ -9,12 +9,12 @@ from urdutools.arrays.hashing import hash_strings, mix
 from urdutools.arrays.types import Array, Codes, Index, Mask
 from urdutools.arrays.vocabulary import TypeCache
 from urdutools.boundaries.letters import Letters
-from urdutools.formats.tokens import Tokens
 from urdutools.models.file import Model
-from urdutools.script import words as classes
+from urdutools.script import wordlists as classes
 from urdutools.script.keys import fold
 from urdutools.script.letters import WAW
 from urdutools.stages.tag import BlockTagger
+from urdutools.tokens import Tokens
 
 URDU, FUNCTION, IZAFAT, AND, LINKER, PREFIX, SUFFIX, LETTER = (1 << n for n in range(8))
 _CLASSES = {

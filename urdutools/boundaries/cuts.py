@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from urdutools.arrays.spans import Coded, Pieces, ranges, splice, weave
+from urdutools.arrays.pieces import Coded, Pieces, ranges, splice, weave
 from urdutools.arrays.types import Array, Index
-from urdutools.formats.tokens import MendedTokens, Tokens
 from urdutools.script.letters import ZWNJ
+from urdutools.tokens import MendedTokens, Tokens
 
 # What follows a piece: the gap that was there, a new space, or the next piece of its word
 # after nothing or after the joiner of compounds.

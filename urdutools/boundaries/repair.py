@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 import numpy as np
 
 from urdutools.arrays.hashing import shifts
-from urdutools.arrays.spans import Pieces, ranges, weave
+from urdutools.arrays.pieces import Pieces, ranges, weave
 from urdutools.arrays.types import Array, Codes, Index, Mask
 from urdutools.arrays.vocabulary import TypeCache
 from urdutools.boundaries import cuts
@@ -13,8 +13,8 @@ from urdutools.boundaries.cuts import Cuts
 from urdutools.boundaries.gaps import INSIDE, WORD, Labeller
 from urdutools.boundaries.letters import SPACE, Letters
 from urdutools.boundaries.usage import STEPS_PER_BIT, Usage
-from urdutools.formats.tokens import Tokens
-from urdutools.script.words import BOUND_PREFIXES, BOUND_SUFFIXES
+from urdutools.script.wordlists import BOUND_PREFIXES, BOUND_SUFFIXES
+from urdutools.tokens import Tokens
 
 LONGEST = 400  # Characters. A longer token is left as it is.
 _BATCH = 4096

@@ -4,14 +4,14 @@ import re
 
 import numpy as np
 
-from urdutools.arrays.spans import Pieces, numerals, ranges, splice, windows
+from urdutools.arrays.pieces import Pieces, numerals, ranges, splice, windows
 from urdutools.arrays.types import Index, Mask
 from urdutools.arrays.vocabulary import coded
 from urdutools.boundaries.cuts import Cuts
 from urdutools.formats.conllu import CORRECT_FORM, escape
 from urdutools.formats.edits import replace_forms, surface_rows
 from urdutools.formats.table import Table
-from urdutools.formats.tokens import MendedTokens
+from urdutools.tokens import MendedTokens
 
 _NO_SPACE = b"SpaceAfter=No"
 _SPACING = re.compile(rb"Spaces?After=[^|]*")

@@ -4,16 +4,16 @@ from collections.abc import Collection
 
 import numpy as np
 
-from urdutools.arrays.spans import weave, where
+from urdutools.arrays.pieces import weave, where
 from urdutools.arrays.types import Array, Index, Mask
 from urdutools.arrays.vocabulary import TypeCache
 from urdutools.boundaries import cuts
 from urdutools.boundaries.cuts import Cuts
 from urdutools.boundaries.gaps import INSIDE, WORD, Labeller
 from urdutools.boundaries.letters import Letters
-from urdutools.formats.tokens import Tokens
 from urdutools.script.letters import COMMA, FULL_STOP, QUESTION_MARK, SEMICOLON
 from urdutools.script.shapes import shape_of
+from urdutools.tokens import Tokens
 
 _URDU, _OTHER, _STOP, _MARK = range(4)
 _GLUE = np.array([cuts.SOLID, cuts.SPACE, cuts.JOINER], np.uint8)  # By gap label.

@@ -10,10 +10,10 @@ from urdutools.cli import options
 from urdutools.cli.learning import learner_options, settings_from
 from urdutools.cli.progress import Progress
 from urdutools.errors import OptionError
-from urdutools.formats.blocks import LABELLED, TABLES
-from urdutools.formats.reader import Reader
 from urdutools.formats.tagsets import read_tagset
 from urdutools.inputs import read_tokens
+from urdutools.streams.blocks import LABELLED, TABLES
+from urdutools.streams.reader import Reader
 from urdutools.training.bootstrap import CHOICES, Loop
 from urdutools.training.corpus import read_corpus
 from urdutools.training.train import LEARNERS

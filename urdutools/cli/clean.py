@@ -8,10 +8,10 @@ import click
 
 from urdutools.cli import options
 from urdutools.cli.filters import check_side_file, filter_options, run_filter
-from urdutools.formats.blocks import Block
 from urdutools.formats.jsonl import posts
-from urdutools.formats.output import open_output
 from urdutools.stages.clean import Cleaner
+from urdutools.streams.blocks import Block
+from urdutools.streams.output import open_output
 
 
 @options.command("clean", "urdu-clean --dropped dropped.tsv news.txt | urdu-tag -m tweets --lines")

@@ -13,8 +13,8 @@ from urdutools.cli.progress import Progress
 from urdutools.cli.reporting import report_options, write_report
 from urdutools.evaluation import plots
 from urdutools.evaluation.report import listed
-from urdutools.formats.blocks import LABELLED
-from urdutools.formats.reader import Reader
+from urdutools.streams.blocks import LABELLED
+from urdutools.streams.reader import Reader
 from urdutools.training.corpus import read_corpus
 from urdutools.training.crossval import Trial, run_trial, summary
 from urdutools.training.folds import deal

@@ -11,11 +11,11 @@ from urdutools.cli import options
 from urdutools.cli.progress import Progress
 from urdutools.cli.workers import Result, in_order
 from urdutools.errors import OptionError
-from urdutools.formats.blocks import Block
 from urdutools.formats.conllu import id_part
-from urdutools.formats.output import open_output
-from urdutools.formats.reader import Reader
-from urdutools.formats.salvage import salvage
+from urdutools.streams.blocks import Block
+from urdutools.streams.output import open_output
+from urdutools.streams.reader import Reader
+from urdutools.streams.salvage import salvage
 
 
 def filter_options(reads: Sequence[str], writes: Sequence[str] = (), default: str = "") -> options.Decorator:

@@ -6,12 +6,12 @@ import click
 
 from urdutools.cli import options
 from urdutools.errors import OptionError
-from urdutools.formats.blocks import LABELLED
-from urdutools.formats.reader import Reader
 from urdutools.models.guesser import GUESSERS
 from urdutools.models.lexicon import read_lexicon
 from urdutools.models.smoothing import SMOOTHERS
 from urdutools.script.keys import FOLDS
+from urdutools.streams.blocks import LABELLED
+from urdutools.streams.reader import Reader
 from urdutools.training.corpus import read_corpus
 from urdutools.training.examples import preset_names
 from urdutools.training.settings import ALGORITHMS, LEARNER_SETTINGS, Settings

@@ -6,7 +6,7 @@ import click
 
 from urdutools.cli import options
 from urdutools.cli.filters import filter_options, run_filter
-from urdutools.job import Job, Plan
+from urdutools.pipeline import Job, Plan
 from urdutools.script.letters import DIGITS
 from urdutools.script.spelling import Spelling
 

@@ -8,7 +8,7 @@ from click.shell_completion import CompletionItem
 
 from urdutools import __version__
 from urdutools.cli.failure import Command
-from urdutools.formats.output import open_output
+from urdutools.streams.output import open_output
 
 Decorator: TypeAlias = Callable[[Callable[..., Any]], Callable[..., Any]]
 

@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 
 from urdutools.cli.workers import Work, Write, cores
 from urdutools.errors import UrduToolsError
-from urdutools.formats.blocks import Block
+from urdutools.streams.blocks import Block
 
 _STOPPING = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _work: Callable[[Any], Any]  # Workers inherit it by forking, so that it is never pickled.

@@ -6,9 +6,9 @@ import click
 
 from urdutools.cli import options
 from urdutools.cli.filters import filter_options, run_filter
-from urdutools.formats.reader import read_lines
-from urdutools.job import Job, Plan
+from urdutools.pipeline import Job, Plan
 from urdutools.stages.choices import METHODS, Segmenting
+from urdutools.streams.reader import read_lines
 
 FORMATS = ("text", "conllu", "columns", "jsonl")
 

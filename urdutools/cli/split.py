@@ -10,10 +10,10 @@ import click
 
 from urdutools.cli import options
 from urdutools.errors import OptionError
-from urdutools.formats.blocks import FORMATS
-from urdutools.formats.output import open_output
-from urdutools.formats.reader import Reader, source_name
 from urdutools.inputs import read_records
+from urdutools.streams.blocks import FORMATS
+from urdutools.streams.output import open_output
+from urdutools.streams.reader import Reader, source_name
 from urdutools.training.folds import deal
 
 _ENDINGS = {"columns": "tsv", "conllu": "conllu", "jsonl": "jsonl"}

@@ -6,11 +6,11 @@ import click
 
 from urdutools.cli import options
 from urdutools.cli.filters import filter_options, run_filter
-from urdutools.formats.blocks import FORMATS
-from urdutools.job import DEFAULT_MODELS, Job, Plan
 from urdutools.models.lexicon import frozen, read_lexicon
+from urdutools.pipeline import DEFAULT_MODELS, Job, Plan
 from urdutools.script.spelling import Spelling
 from urdutools.stages.choices import Segmenting
+from urdutools.streams.blocks import FORMATS
 
 
 @options.command(

@@ -4,7 +4,7 @@ from typing import Any
 
 from urdutools.cli import options
 from urdutools.cli.filters import filter_options, run_filter
-from urdutools.job import Job, Plan
+from urdutools.pipeline import Job, Plan
 
 
 @options.command(

@@ -11,10 +11,10 @@ from urdutools.cli import options
 from urdutools.cli.learning import learner_options, settings_from
 from urdutools.cli.progress import Progress
 from urdutools.errors import OptionError
-from urdutools.formats.blocks import LABELLED
-from urdutools.formats.output import open_output
-from urdutools.formats.reader import Reader
 from urdutools.inputs import read_tokens
+from urdutools.streams.blocks import LABELLED
+from urdutools.streams.output import open_output
+from urdutools.streams.reader import Reader
 from urdutools.training.classes import train_classes
 from urdutools.training.corpus import base_names, read_corpus
 from urdutools.training.segmenter import train_segmenter, word_runs

@@ -8,7 +8,7 @@ from typing import TypeAlias
 import numpy as np
 
 from urdutools.errors import UrduToolsError
-from urdutools.formats.blocks import Block
+from urdutools.streams.blocks import Block
 
 # A block's output, and the records of it that were skipped as bad, each with its error.
 Result: TypeAlias = tuple[bytes, list[tuple[bytes, str]]]

@@ -12,7 +12,7 @@ import numpy as np
 
 from urdutools.errors import OptionError, extra
 from urdutools.evaluation.scores import Figures, confusion_matrix
-from urdutools.formats.output import open_output
+from urdutools.streams.output import open_output
 
 MOST_TAGS = 60
 

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from urdutools.arrays.spans import Pieces, join
+from urdutools.arrays.pieces import Pieces, join
 from urdutools.arrays.types import Index, Mask
 from urdutools.arrays.vocabulary import Vocabulary
 from urdutools.errors import InputError
 from urdutools.formats.labels import label_column
-from urdutools.formats.reader import Reader, source_name
 from urdutools.formats.table import read_table
-from urdutools.formats.tokens import Tokens, line_ends
 from urdutools.inputs import read_blocks, read_tables
 from urdutools.script.letters import ZWNJ
 from urdutools.stages.chunks import find_chunks
+from urdutools.streams.reader import Reader, source_name
+from urdutools.tokens import Tokens, line_ends
 
 _JOINERS = str.maketrans("", "", f" _{ZWNJ}\N{NO-BREAK SPACE}")
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from urdutools.arrays.spans import Coded, Column, Pieces, Sparse, join, splice, where, windows
+from urdutools.arrays.pieces import Coded, Column, Pieces, Sparse, join, splice, where, windows
 from urdutools.arrays.types import Index, Mask
 from urdutools.formats.table import CONLLU_FIELDS, Table
-from urdutools.formats.tokens import Annotation, MendedTokens, Tokens
+from urdutools.tokens import Annotation, MendedTokens, Tokens
 
 CORRECT_FORM = "CorrectForm"
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from urdutools.arrays.spans import Pieces, ranges, splice, weave, windows
+from urdutools.arrays.pieces import Pieces, ranges, splice, weave, windows
 from urdutools.arrays.types import Index
 from urdutools.formats.conllu import text_comments
 from urdutools.formats.table import Table

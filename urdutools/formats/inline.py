@@ -7,11 +7,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from urdutools.arrays.spans import Coded
-from urdutools.formats.blocks import Block, Layout
+from urdutools.arrays.pieces import Coded
 from urdutools.formats.plain import write_columns
 from urdutools.formats.table import Table, parse_rows
-from urdutools.formats.tokens import Annotation, Tokens, line_ends
+from urdutools.streams.blocks import Block, Layout
+from urdutools.tokens import Annotation, Tokens, line_ends
 
 _TAG = re.compile(rb"<(/?)([A-Z][A-Z_]*)>")
 

@@ -10,10 +10,10 @@ from json.encoder import encode_basestring
 
 import numpy as np
 
-from urdutools.arrays.spans import Coded, Column, Pieces, weave, where
+from urdutools.arrays.pieces import Coded, Column, Pieces, weave, where
 from urdutools.arrays.types import Index
-from urdutools.formats.blocks import Block
-from urdutools.formats.tokens import Annotation, Tokens
+from urdutools.streams.blocks import Block
+from urdutools.tokens import Annotation, Tokens
 
 SENTENCES = "sentences"
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from urdutools.arrays.spans import Column, Pieces, join, weave, where
+from urdutools.arrays.pieces import Column, Pieces, join, weave, where
 from urdutools.formats.table import Table
-from urdutools.formats.tokens import Annotation, Tokens
+from urdutools.tokens import Annotation, Tokens
 
 
 def write_columns(tokens: Tokens, annotations: Sequence[Annotation]) -> bytes:

@@ -8,11 +8,11 @@ from itertools import chain, islice
 import numpy as np
 
 from urdutools.errors import InputError, OptionError
-from urdutools.formats.blocks import Block, Layout
 from urdutools.formats.jsonl import SENTENCES, Records
 from urdutools.formats.sheets import Row
-from urdutools.formats.sniff import ANNOTATION_NAMES, FORM_NAMES, TAG_NAMES, plain_name
 from urdutools.formats.table import Table, parse_rows
+from urdutools.streams.blocks import Block, Layout
+from urdutools.streams.sniff import ANNOTATION_NAMES, FORM_NAMES, TAG_NAMES, plain_name
 
 _SENTENCE_NAMES = {"sentence", "sentenceid", "sentid", "sentenceno", "sentencenumber"}
 _HEAD_ROWS = 30

@@ -11,7 +11,7 @@ from typing import IO, TypeAlias
 
 from urdutools.errors import InputError, UrduToolsError, extra
 from urdutools.formats.cells import as_typed, inert
-from urdutools.formats.reader import Reader, source_name
+from urdutools.streams.reader import Reader, source_name
 
 SHEETS = ("xlsx", "csv")
 # A row's number and its cells.

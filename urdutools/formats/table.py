@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from urdutools.arrays.spans import Pieces, join, splice, windows
+from urdutools.arrays.pieces import Pieces, join, splice, windows
 from urdutools.arrays.types import Index, Mask
-from urdutools.formats.blocks import Block, Layout
-from urdutools.formats.tokens import Tokens
+from urdutools.streams.blocks import Block, Layout
+from urdutools.tokens import Tokens
 
 CONLLU_FIELDS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 

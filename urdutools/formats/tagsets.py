@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from urdutools.errors import InputError
-from urdutools.formats.reader import read_lines
+from urdutools.streams.reader import read_lines
 
 FOLDER = Path(__file__).parents[1] / "data/tagsets"
 

@@ -4,15 +4,15 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from urdutools.arrays.spans import Column, Pieces, Sparse, numerals, weave
+from urdutools.arrays.pieces import Column, Pieces, Sparse, numerals, weave
 from urdutools.arrays.types import Index
 from urdutools.arrays.vocabulary import coded
 from urdutools.errors import OptionError
 from urdutools.formats import conllu, plain
-from urdutools.formats.blocks import Block
 from urdutools.formats.jsonl import Records
 from urdutools.formats.table import Table
-from urdutools.formats.tokens import Annotation, Tokens
+from urdutools.streams.blocks import Block
+from urdutools.tokens import Annotation, Tokens
 
 _PLAIN: dict[str, Callable[[Tokens, Sequence[Annotation]], bytes]] = {
     "columns": plain.write_columns,

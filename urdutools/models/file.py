@@ -14,7 +14,7 @@ import numpy as np
 
 from urdutools.arrays.types import Array
 from urdutools.errors import InputError
-from urdutools.formats.output import open_output
+from urdutools.streams.output import open_output
 
 VERSION = 1
 BUNDLED = Path(__file__).parents[1] / "data"

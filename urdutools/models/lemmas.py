@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from urdutools.arrays.spans import Pieces
+from urdutools.arrays.pieces import Pieces
 from urdutools.arrays.types import Index
 from urdutools.arrays.vocabulary import Growing
 from urdutools.models.words import Words

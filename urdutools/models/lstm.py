@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from urdutools.arrays.hashing import KeyIndex
-from urdutools.arrays.spans import ranges
+from urdutools.arrays.pieces import ranges
 from urdutools.arrays.types import Index, Scores
 from urdutools.arrays.vocabulary import Growing
 from urdutools.models.features import FeatureSums

@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from urdutools.arrays.spans import Coded
+from urdutools.arrays.pieces import Coded
 from urdutools.arrays.types import Index
 from urdutools.errors import InputError
-from urdutools.formats.tokens import Annotation
 from urdutools.models.decoder import Decoder
 from urdutools.models.file import Model
 from urdutools.models.lemmas import Lemmatizer
@@ -13,6 +12,7 @@ from urdutools.models.lexicon import Lexicon
 from urdutools.models.scorer import Ids
 from urdutools.models.voting import Voter
 from urdutools.models.words import Words
+from urdutools.tokens import Annotation
 
 _THOUSANDTHS = [b"%.3f" % (number / 1000) for number in range(1001)]
 

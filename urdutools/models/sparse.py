@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from urdutools.arrays.spans import ranges
+from urdutools.arrays.pieces import ranges
 from urdutools.arrays.types import Array, Index, Scores
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from urdutools.arrays.spans import ranges
+from urdutools.arrays.pieces import ranges
 from urdutools.arrays.types import Index, Mask, Scores
 from urdutools.models.scorer import Emissions
 

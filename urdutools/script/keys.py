@@ -10,7 +10,7 @@ from urdutools.arrays.hashing import character_table, code_points
 from urdutools.script import letters
 from urdutools.script.letters import ALEF, ASPIRATE_HEH, BARI_YEH, HEH, KAF, WAW, YEH, YEH_HAMZA
 from urdutools.script.spelling import URDU_PUNCTUATION, Spelling, nfc
-from urdutools.script.words import RESPELT
+from urdutools.script.wordlists import RESPELT
 
 FOLDS = ("urdu", "none")
 

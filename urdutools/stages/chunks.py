@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from urdutools.arrays.spans import windows
+from urdutools.arrays.pieces import windows
 from urdutools.arrays.types import Index
 
 SEPARATORS = " \t\n"

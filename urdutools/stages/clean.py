@@ -7,12 +7,12 @@ import numpy as np
 from urdutools.arrays.hashing import mix
 from urdutools.arrays.types import Array, Codes, Index, Mask
 from urdutools.arrays.vocabulary import TypeCache
-from urdutools.formats.reader import read_lines
-from urdutools.formats.tokens import line_ends
 from urdutools.models.words import Words
 from urdutools.script.keys import fold
 from urdutools.script.shapes import SHAPE_NAMES
 from urdutools.stages.tokenize import Tokenizer
+from urdutools.streams.reader import read_lines
+from urdutools.tokens import line_ends
 
 LANGUAGES = Path(__file__).parents[1] / "data/languages.txt"
 

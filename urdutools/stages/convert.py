@@ -6,17 +6,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from urdutools.arrays.spans import Coded, Pieces, splice
+from urdutools.arrays.pieces import Coded, Pieces, splice
 from urdutools.arrays.vocabulary import coded
 from urdutools.errors import InputError, OptionError
 from urdutools.formats import conllu, plain, writer
 from urdutools.formats.jsonl import Records
 from urdutools.formats.labels import label_column, misc_key
-from urdutools.formats.sniff import plain_name
 from urdutools.formats.table import CONLLU_FIELDS, Table
 from urdutools.formats.tagsets import Meaning, field_for
-from urdutools.formats.tokens import Annotation, Tokens
 from urdutools.script.letters import FULL_STOP, QUESTION_MARK
+from urdutools.streams.sniff import plain_name
+from urdutools.tokens import Annotation, Tokens
 
 _STOPS = {FULL_STOP, QUESTION_MARK, "!", "?"}
 _CLOSERS = set("‘“»")  # In right-to-left text these face the quotation from its end.

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from urdutools.arrays.spans import Pieces, splice, weave
+from urdutools.arrays.pieces import Pieces, splice, weave
 from urdutools.arrays.types import Array, Index
 from urdutools.arrays.vocabulary import TypeCache
 from urdutools.formats.edits import replace_forms, surface_rows

@@ -5,11 +5,11 @@ from functools import lru_cache
 import numpy as np
 import regex
 
-from urdutools.arrays.spans import Pieces, numerals, weave
+from urdutools.arrays.pieces import Pieces, numerals, weave
 from urdutools.arrays.types import Index
-from urdutools.formats.tokens import Annotation, Tokens
 from urdutools.script.letters import ZERO_WIDTH_SPACE
 from urdutools.script.spelling import Spelling
+from urdutools.tokens import Annotation, Tokens
 
 _CLUSTER = regex.compile(r"[^\pM\p{Cf}\s]\pM*|\pM+|.", regex.DOTALL)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from urdutools.arrays.spans import windows
+from urdutools.arrays.pieces import windows
 from urdutools.arrays.types import Mask
 from urdutools.boundaries.compounds import Compounder
 from urdutools.boundaries.cuts import Cuts
@@ -15,10 +15,10 @@ from urdutools.boundaries.scratch import FromScratch
 from urdutools.boundaries.usage import Usage
 from urdutools.errors import InputError
 from urdutools.formats.table import Table
-from urdutools.formats.tokens import Tokens
 from urdutools.models.file import load_model, reading
 from urdutools.script.letters import ZWNJ
 from urdutools.stages.choices import Segmenting
+from urdutools.tokens import Tokens
 
 
 class Segmenter:

@@ -4,12 +4,12 @@ import numpy as np
 
 from urdutools.arrays.types import Array, Index, Mask
 from urdutools.arrays.vocabulary import TypeCache
-from urdutools.formats.tokens import Tokens
 from urdutools.script.keys import fold
 from urdutools.script.letters import COMMA, FULL_STOP, QUESTION_MARK, SEMICOLON, URDU_LETTERS
 from urdutools.script.shapes import shape_of
-from urdutools.script.words import AMBIGUOUS_LETTER_NAMES, CLAUSE_ENDS, CONTINUERS, LETTER_NAMES, TITLES
+from urdutools.script.wordlists import AMBIGUOUS_LETTER_NAMES, CLAUSE_ENDS, CONTINUERS, LETTER_NAMES, TITLES
 from urdutools.stages.chunks import Sieve
+from urdutools.tokens import Tokens
 
 # What a token can mean for a sentence boundary, as bits.
 DOT, QUESTION, BANG, PAUSE, QUOTE, TRAILER, INNER, NUMBER, INITIAL, LETTER, VERB, CONTINUER = (

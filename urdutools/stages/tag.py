@@ -7,12 +7,12 @@ from pathlib import Path
 from urdutools.arrays.types import Index
 from urdutools.arrays.vocabulary import Vocabulary
 from urdutools.errors import InputError, OptionError
-from urdutools.formats.tokens import Annotation, Tokens
 from urdutools.models.file import Model, load_model, reading
 from urdutools.models.lexicon import Lexicon
 from urdutools.models.predictor import Predictor
 from urdutools.models.scorer import Ids, padded, padded_places
 from urdutools.models.words import Words
+from urdutools.tokens import Annotation, Tokens
 
 _CACHE_CELLS = 25_000_000  # Scores kept for word types, over all models.
 _TYPES = (15_000, 200_000)  # The fewest and the most types kept.

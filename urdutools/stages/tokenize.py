@@ -5,13 +5,13 @@ import re
 import numpy as np
 
 from urdutools.arrays.hashing import byte_offsets, code_points
-from urdutools.arrays.spans import Pieces, ranges
+from urdutools.arrays.pieces import Pieces, ranges
 from urdutools.arrays.types import Array, Index
 from urdutools.arrays.vocabulary import TypeCache
-from urdutools.formats.tokens import Tokens, line_ends
 from urdutools.script.shapes import PLAIN, token_pattern
 from urdutools.stages.chunks import Sieve, find_chunks
 from urdutools.stages.sentences import SentenceSplitter
+from urdutools.tokens import Tokens, line_ends
 
 # The one token that holds a space: RT @name: and RP @name: mark a retweet and a reply.
 _SPACED_MARKER = re.compile(rb" @(?<=R[TP] @)\w++(?!\.[A-Za-z]):?")

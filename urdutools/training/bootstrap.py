@@ -10,12 +10,12 @@ import numpy as np
 
 from urdutools.errors import InputError
 from urdutools.formats.cells import inert
-from urdutools.formats.output import open_output
 from urdutools.formats.plain import write_columns
-from urdutools.formats.reader import Reader, read_lines
-from urdutools.formats.tokens import Tokens
 from urdutools.inputs import forms_of, read_tokens
 from urdutools.stages.tag import BlockTagger
+from urdutools.streams.output import open_output
+from urdutools.streams.reader import Reader, read_lines
+from urdutools.tokens import Tokens
 from urdutools.training.corpus import Corpus, read_corpus
 from urdutools.training.proofs import DOUBT, read_proof
 from urdutools.training.settings import Settings

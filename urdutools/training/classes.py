@@ -7,11 +7,11 @@ import numpy as np
 from urdutools.arrays.types import Array, Codes, Index
 from urdutools.arrays.vocabulary import Growing, Vocabulary
 from urdutools.errors import InputError
-from urdutools.formats.tokens import Tokens
 from urdutools.models.file import Model
 from urdutools.models.scorer import padded, padded_places
 from urdutools.models.words import Words, WordTable
 from urdutools.script.keys import fitting_fold
+from urdutools.tokens import Tokens
 from urdutools.training.examples import CLASS_COUNTS
 from urdutools.training.settings import Settings
 from urdutools.training.vectors import as_bytes

@@ -5,7 +5,7 @@ from difflib import SequenceMatcher, get_close_matches
 
 from urdutools.errors import InputError
 from urdutools.formats.cells import as_typed
-from urdutools.formats.reader import read_lines
+from urdutools.streams.reader import read_lines
 
 DOUBT = "?"
 

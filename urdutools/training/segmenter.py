@@ -17,11 +17,11 @@ from urdutools.boundaries.letters import NON_JOINER, PADDING, SPACE, Letters
 from urdutools.boundaries.repair import may_mend
 from urdutools.boundaries.usage import Usage
 from urdutools.errors import InputError
-from urdutools.formats.tokens import Tokens
 from urdutools.models.file import Model
 from urdutools.models.templates import Hasher, Template
 from urdutools.models.words import WordTable
 from urdutools.script.letters import NON_JOINERS, ZWNJ
+from urdutools.tokens import Tokens
 from urdutools.training import crf
 from urdutools.training.corpus import Corpus
 from urdutools.training.examples import PRESETS, Features, load_classes, parse_template_file

@@ -4,8 +4,8 @@ import numpy as np
 
 from urdutools.arrays.types import Array, Codes
 from urdutools.errors import InputError
-from urdutools.formats.reader import read_lines
 from urdutools.models.words import Words
+from urdutools.streams.reader import read_lines
 
 MOST_VECTORS = 200_000
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from urdutools.errors import InputError
-from urdutools.formats.blocks import Layout
+from urdutools.streams.blocks import Layout
 
 HEAD_LINES = 200
 

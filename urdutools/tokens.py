@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from urdutools.arrays.spans import Coded, Pieces
+from urdutools.arrays.pieces import Coded, Pieces
 from urdutools.arrays.types import Index, Mask
 
 

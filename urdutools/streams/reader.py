@@ -12,9 +12,9 @@ from dataclasses import dataclass, replace
 import webencodings
 
 from urdutools.errors import InputError, OptionError
-from urdutools.formats.blocks import FORMATS, Block, Layout
-from urdutools.formats.output import COMPRESSED
-from urdutools.formats.sniff import sniff
+from urdutools.streams.blocks import FORMATS, Block, Layout
+from urdutools.streams.output import COMPRESSED
+from urdutools.streams.sniff import sniff
 
 BLOCK_BYTES = 1 << 20
 MAX_RECORD_BYTES = 16 << 20

@@ -10,15 +10,15 @@ import numpy as np
 from urdutools.arrays.types import Index
 from urdutools.errors import OptionError
 from urdutools.formats import writer
-from urdutools.formats.blocks import TABLES, Block
 from urdutools.formats.jsonl import Records
 from urdutools.formats.table import read_table
-from urdutools.formats.tokens import Annotation, Tokens, line_ends
 from urdutools.script.spelling import Spelling
 from urdutools.stages.choices import Segmenting
 from urdutools.stages.normalize import Normalizer, apply_edits
 from urdutools.stages.offsets import token_ranges
 from urdutools.stages.tokenize import Tokenizer
+from urdutools.streams.blocks import TABLES, Block
+from urdutools.tokens import Annotation, Tokens, line_ends
 
 if TYPE_CHECKING:
     from urdutools.stages.segment import Segmenter

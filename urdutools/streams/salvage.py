@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from urdutools.errors import InputError
-from urdutools.formats.blocks import Block
+from urdutools.streams.blocks import Block
 
 
 def salvage(job: Callable[[Block], bytes], block: Block) -> tuple[bytes, list[tuple[bytes, str]]]:
