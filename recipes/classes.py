@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from recipes import raw
-from urdutools.models.words import WordTable
+from urdutools.models.attributes import WordTable
 from urdutools.training.classes import train_classes
 from urdutools.training.corpus import read_corpus
 from urdutools.training.examples import BUNDLED_CLASSES, Examples

@@ -13,11 +13,11 @@ from tests.formats.test_reading import COLUMNS, CONLLU
 from tests.helpers import NEWS
 from urdutools import UrduToolsError
 from urdutools.models.file import Model, load_model
+from urdutools.models.tagger import BlockTagger
 from urdutools.models.templates import parse_templates
 from urdutools.pipeline import Job, Plan
 from urdutools.script.spelling import Spelling
 from urdutools.stages.choices import Segmenting
-from urdutools.stages.tag import BlockTagger
 from urdutools.streams.blocks import FORMATS
 from urdutools.streams.reader import Reader
 from urdutools.tokens import Tokens

@@ -11,7 +11,7 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 
 from urdutools.errors import InputError
-from urdutools.models.lexicon import Lexicon, frozen
+from urdutools.models.decoding.constraints import Lexicon, frozen
 from urdutools.pipeline import DEFAULT_MODELS, Job, Plan
 from urdutools.script.spelling import Spelling
 from urdutools.stages.choices import Segmenting

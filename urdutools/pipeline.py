@@ -21,8 +21,8 @@ from urdutools.streams.blocks import TABLES, Block
 from urdutools.tokens import Annotation, Tokens, line_ends
 
 if TYPE_CHECKING:
+    from urdutools.models.tagger import BlockTagger
     from urdutools.stages.segment import Segmenter
-    from urdutools.stages.tag import BlockTagger
 
 DEFAULT_MODELS = ("upos", "cle")
 
@@ -55,7 +55,7 @@ class Job:
         self.plan = plan
         self.tagger: BlockTagger | None = None
         if plan.models:
-            from urdutools.stages import tag
+            from urdutools.models import tagger as tag
 
             self.tagger = tag.BlockTagger(plan.models, plan.exact, dict(plan.lexicon), plan.confidence)
 

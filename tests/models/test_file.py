@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from tests.helpers import DATA, NEWS, run
 from urdutools import InputError, Tagger
+from urdutools.models.attributes import Words, WordTable
 from urdutools.models.file import BUNDLED, VERSION, Model, load_model
-from urdutools.models.words import Words, WordTable
 from urdutools.training.settings import Settings
 from urdutools.training.train import train
 

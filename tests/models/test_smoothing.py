@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from urdutools.models.smoothing import SMOOTHERS
+from urdutools.models.scorers.smoothing import SMOOTHERS
 
 # Rows are the previous tag. The tags are seen 4, 1 and 2 times, and nothing follows the third.
 BIGRAMS = np.array([[3, 1, 0], [1, 0, 2], [0, 0, 0]])

@@ -3,7 +3,7 @@ from itertools import product
 import pytest
 
 from tests.helpers import CORPORA, needs_corpora
-from urdutools.stages.tag import BlockTagger
+from urdutools.models.tagger import BlockTagger
 from urdutools.tokens import Tokens
 from urdutools.training.corpus import Corpus, read_corpus
 from urdutools.training.settings import Settings

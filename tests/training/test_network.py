@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from urdutools import InputError
-from urdutools.models.viterbi import Steps
+from urdutools.models.decoding.viterbi import Steps
 from urdutools.training.corpus import Corpus
 from urdutools.training.network import Batch, initial_weights, loss_and_gradients
 from urdutools.training.settings import Settings

@@ -6,8 +6,8 @@ import pytest
 
 from tests.helpers import CORPORA, DATA, needs_corpora
 from urdutools import InputError
+from urdutools.models.tagger import BlockTagger
 from urdutools.models.templates import parse_templates
-from urdutools.stages.tag import BlockTagger
 from urdutools.training import crf
 from urdutools.training.classes import train_classes
 from urdutools.training.corpus import Corpus, read_corpus

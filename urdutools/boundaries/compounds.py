@@ -10,10 +10,10 @@ from urdutools.arrays.types import Array, Codes, Index, Mask
 from urdutools.arrays.vocabulary import TypeCache
 from urdutools.boundaries.letters import Letters
 from urdutools.models.file import Model
+from urdutools.models.tagger import BlockTagger
 from urdutools.script import wordlists as classes
 from urdutools.script.keys import fold
 from urdutools.script.letters import WAW
-from urdutools.stages.tag import BlockTagger
 from urdutools.tokens import Tokens
 
 URDU, FUNCTION, IZAFAT, AND, LINKER, PREFIX, SUFFIX, LETTER = (1 << n for n in range(8))

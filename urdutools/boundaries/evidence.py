@@ -8,8 +8,8 @@ from urdutools.arrays.hashing import character_table
 from urdutools.arrays.types import Array, Index, Scores
 from urdutools.boundaries.letters import Letters
 from urdutools.boundaries.usage import STEPS_PER_BIT, Usage
+from urdutools.models.decoding.viterbi import Steps
 from urdutools.models.templates import Cell
-from urdutools.models.viterbi import Steps
 from urdutools.script.letters import NON_JOINERS
 
 LONGEST_WORD = 14

@@ -8,10 +8,10 @@ from urdutools.arrays.types import Index, Mask, Scores
 from urdutools.boundaries.evidence import Covers, Evidence
 from urdutools.boundaries.letters import NON_JOINER, SPACE, Letters
 from urdutools.boundaries.usage import Usage
+from urdutools.models.decoding.viterbi import viterbi
 from urdutools.models.file import Model
-from urdutools.models.linear import read_weights
+from urdutools.models.scorers.linear import read_weights
 from urdutools.models.templates import Hasher
-from urdutools.models.viterbi import viterbi
 
 LABELS = ("inside", "word", "compound")
 INSIDE, WORD, COMPOUND = range(3)

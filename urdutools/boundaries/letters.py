@@ -7,7 +7,7 @@ import numpy as np
 
 from urdutools.arrays.hashing import Substrings, byte_offsets, code_points
 from urdutools.arrays.types import Array, Codes, Index, Mask
-from urdutools.models.scorer import padded, padded_places
+from urdutools.models.scorers.scorer import padded, padded_places
 from urdutools.script import letters as script
 
 PADDING = 4

@@ -6,9 +6,9 @@ import click
 
 from urdutools.cli import options
 from urdutools.errors import OptionError
-from urdutools.models.guesser import GUESSERS
-from urdutools.models.lexicon import read_lexicon
-from urdutools.models.smoothing import SMOOTHERS
+from urdutools.models.decoding.constraints import read_lexicon
+from urdutools.models.scorers.guesser import GUESSERS
+from urdutools.models.scorers.smoothing import SMOOTHERS
 from urdutools.script.keys import FOLDS
 from urdutools.streams.blocks import LABELLED
 from urdutools.streams.reader import Reader

@@ -6,7 +6,7 @@ import click
 
 from urdutools.cli import options
 from urdutools.cli.filters import filter_options, run_filter
-from urdutools.models.lexicon import frozen, read_lexicon
+from urdutools.models.decoding.constraints import frozen, read_lexicon
 from urdutools.pipeline import DEFAULT_MODELS, Job, Plan
 from urdutools.script.spelling import Spelling
 from urdutools.stages.choices import Segmenting

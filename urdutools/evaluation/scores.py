@@ -9,8 +9,8 @@ from urdutools.evaluation.significance import interval, paired_test
 from urdutools.evaluation.spans import entity_scores, matches, measure, point_scores, span_scores
 from urdutools.evaluation.tagged import Names, Tagged, common_text, compound_points
 from urdutools.formats.tagsets import is_bio
+from urdutools.models.attributes import Words, WordTable
 from urdutools.models.file import Model, reading
-from urdutools.models.words import Words, WordTable
 
 Figures: TypeAlias = dict[str, Any]
 

@@ -7,9 +7,9 @@ import numpy as np
 from urdutools.arrays.hashing import KeyIndex
 from urdutools.arrays.types import Array, Index, Scores
 from urdutools.arrays.vocabulary import Growing
-from urdutools.models.scorer import Ids
+from urdutools.models.attributes import Words, WordTable
+from urdutools.models.scorers.scorer import Ids
 from urdutools.models.templates import Cell, Hasher, Template
-from urdutools.models.words import Words, WordTable
 
 
 class FeatureSums:

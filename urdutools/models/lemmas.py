@@ -8,7 +8,7 @@ import numpy as np
 from urdutools.arrays.pieces import Pieces
 from urdutools.arrays.types import Index
 from urdutools.arrays.vocabulary import Growing
-from urdutools.models.words import Words
+from urdutools.models.attributes import Words
 from urdutools.script.keys import plain_spellings
 
 LONGEST_SUFFIX = 5

@@ -5,13 +5,13 @@ import numpy as np
 from urdutools.arrays.pieces import Coded
 from urdutools.arrays.types import Index
 from urdutools.errors import InputError
-from urdutools.models.decoder import Decoder
+from urdutools.models.attributes import Words
+from urdutools.models.decoding.constraints import Lexicon
+from urdutools.models.decoding.decoder import Decoder
+from urdutools.models.decoding.voting import Voter
 from urdutools.models.file import Model
 from urdutools.models.lemmas import Lemmatizer
-from urdutools.models.lexicon import Lexicon
-from urdutools.models.scorer import Ids
-from urdutools.models.voting import Voter
-from urdutools.models.words import Words
+from urdutools.models.scorers.scorer import Ids
 from urdutools.tokens import Annotation
 
 _THOUSANDTHS = [b"%.3f" % (number / 1000) for number in range(1001)]

@@ -7,7 +7,7 @@ import numpy as np
 from urdutools.arrays.hashing import mix
 from urdutools.arrays.types import Array, Codes, Index, Mask
 from urdutools.arrays.vocabulary import TypeCache
-from urdutools.models.words import Words
+from urdutools.models.attributes import Words
 from urdutools.script.keys import fold
 from urdutools.script.shapes import SHAPE_NAMES
 from urdutools.stages.tokenize import Tokenizer

@@ -12,7 +12,7 @@ from urdutools.errors import InputError
 from urdutools.formats.cells import inert
 from urdutools.formats.plain import write_columns
 from urdutools.inputs import forms_of, read_tokens
-from urdutools.stages.tag import BlockTagger
+from urdutools.models.tagger import BlockTagger
 from urdutools.streams.output import open_output
 from urdutools.streams.reader import Reader, read_lines
 from urdutools.tokens import Tokens

@@ -7,9 +7,9 @@ import numpy as np
 from urdutools.arrays.types import Array, Codes, Index
 from urdutools.arrays.vocabulary import Growing, Vocabulary
 from urdutools.errors import InputError
+from urdutools.models.attributes import Words, WordTable
 from urdutools.models.file import Model
-from urdutools.models.scorer import padded, padded_places
-from urdutools.models.words import Words, WordTable
+from urdutools.models.scorers.scorer import padded, padded_places
 from urdutools.script.keys import fitting_fold
 from urdutools.tokens import Tokens
 from urdutools.training.examples import CLASS_COUNTS

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from urdutools.arrays.types import Index
-from urdutools.models.words import Words
+from urdutools.models.attributes import Words
 from urdutools.training.corpus import Corpus
 from urdutools.training.settings import Settings
 from urdutools.training.train import predict, train

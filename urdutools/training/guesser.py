@@ -4,10 +4,10 @@ import numpy as np
 
 from urdutools.arrays.types import Array, Codes, Index, Mask, Scores
 from urdutools.errors import OptionError
+from urdutools.models.attributes import Words, WordTable
 from urdutools.models.file import Model
-from urdutools.models.guesser import CLASS_COLUMNS, GUESSERS, Guesser, mixture, trie_paths
+from urdutools.models.scorers.guesser import CLASS_COLUMNS, GUESSERS, Guesser, mixture, trie_paths
 from urdutools.models.sparse import pack_cells
-from urdutools.models.words import Words, WordTable
 from urdutools.training.examples import Examples
 
 # The letters that Arabic adds to a root, with their variants; for Urdu, the same as its keys spell them.

@@ -4,11 +4,11 @@ import numpy as np
 
 from urdutools.arrays.types import Array, Index
 from urdutools.errors import OptionError
+from urdutools.models.attributes import Words
 from urdutools.models.file import Model
-from urdutools.models.hmm import MAX_CELLS
-from urdutools.models.scorer import padded_places
+from urdutools.models.scorers.hmm import MAX_CELLS
+from urdutools.models.scorers.scorer import padded_places
 from urdutools.models.sparse import pack
-from urdutools.models.words import Words
 from urdutools.training.examples import Examples
 from urdutools.training.guesser import fit_guesser
 

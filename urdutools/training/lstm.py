@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from urdutools.arrays.types import Array, Index
+from urdutools.models.attributes import WordTable
+from urdutools.models.decoding.viterbi import Steps
 from urdutools.models.file import Model
-from urdutools.models.lstm import LAYERS, VECTOR_SCALE, in_parts
-from urdutools.models.viterbi import Steps
-from urdutools.models.words import WordTable
-from urdutools.stages.tag import BlockTagger
+from urdutools.models.scorers.lstm import LAYERS, VECTOR_SCALE, in_parts
+from urdutools.models.tagger import BlockTagger
 from urdutools.training.examples import SILVER_WEIGHT, Examples, Features
 from urdutools.training.network import Batch, Weights, initial_weights, loss_and_gradients
 from urdutools.training.optimiser import Optimiser

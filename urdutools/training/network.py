@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from urdutools.arrays.types import Array, Index
-from urdutools.models.marginals import Chain
-from urdutools.models.recurrent import Trace, run_lstm
-from urdutools.models.viterbi import Steps
+from urdutools.models.decoding.marginals import Chain
+from urdutools.models.decoding.viterbi import Steps
+from urdutools.models.scorers.recurrent import Trace, run_lstm
 
 Weights = dict[str, Array]
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from urdutools.arrays.types import Array
-from urdutools.models.decoder import Decoder, prune
+from urdutools.models.decoding.decoder import Decoder, prune
 from urdutools.models.file import Model
-from urdutools.stages.tag import BlockTagger
+from urdutools.models.tagger import BlockTagger
 from urdutools.training.examples import Examples
 
 WIDTH = 4

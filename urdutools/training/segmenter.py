@@ -17,9 +17,9 @@ from urdutools.boundaries.letters import NON_JOINER, PADDING, SPACE, Letters
 from urdutools.boundaries.repair import may_mend
 from urdutools.boundaries.usage import Usage
 from urdutools.errors import InputError
+from urdutools.models.attributes import WordTable
 from urdutools.models.file import Model
 from urdutools.models.templates import Hasher, Template
-from urdutools.models.words import WordTable
 from urdutools.script.letters import NON_JOINERS, ZWNJ
 from urdutools.tokens import Tokens
 from urdutools.training import crf

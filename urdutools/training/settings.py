@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from urdutools.models.decoding.constraints import Lexicon
 from urdutools.models.file import Model
-from urdutools.models.lexicon import Lexicon
 from urdutools.training.corpus import Corpus
 
 ALGORITHMS = ("lbfgs", "l2sgd", "ap", "pa", "arow")

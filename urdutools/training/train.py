@@ -9,8 +9,8 @@ import numpy as np
 from urdutools.errors import InputError, OptionError
 from urdutools.formats.tagsets import field_for
 from urdutools.models.file import Model
+from urdutools.models.tagger import BlockTagger
 from urdutools.script.keys import fitting_fold
-from urdutools.stages.tag import BlockTagger
 from urdutools.training import decomposition, lemmas
 from urdutools.training.corpus import Corpus
 from urdutools.training.examples import Examples, words_seen

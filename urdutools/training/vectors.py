@@ -4,7 +4,7 @@ import numpy as np
 
 from urdutools.arrays.types import Array, Codes
 from urdutools.errors import InputError
-from urdutools.models.words import Words
+from urdutools.models.attributes import Words
 from urdutools.streams.reader import read_lines
 
 MOST_VECTORS = 200_000

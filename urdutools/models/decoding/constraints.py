@@ -8,7 +8,7 @@ import numpy as np
 from urdutools.arrays.hashing import KeyIndex
 from urdutools.arrays.types import Index
 from urdutools.errors import InputError
-from urdutools.models.words import Words
+from urdutools.models.attributes import Words
 from urdutools.script.shapes import SHAPE_NAMES, WIDER
 from urdutools.streams.reader import read_lines
 from urdutools.streams.sniff import FORM_NAMES, plain_name

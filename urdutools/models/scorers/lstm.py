@@ -8,13 +8,13 @@ from urdutools.arrays.hashing import KeyIndex
 from urdutools.arrays.pieces import ranges
 from urdutools.arrays.types import Index, Scores
 from urdutools.arrays.vocabulary import Growing
+from urdutools.models.attributes import Words, WordTable
+from urdutools.models.decoding.viterbi import Steps, length_batches, runs
 from urdutools.models.features import FeatureSums
 from urdutools.models.file import Model
-from urdutools.models.recurrent import run_lstm
-from urdutools.models.scorer import Emissions, Ids, Scorer
+from urdutools.models.scorers.recurrent import run_lstm
+from urdutools.models.scorers.scorer import Emissions, Ids, Scorer
 from urdutools.models.templates import parse_templates
-from urdutools.models.viterbi import Steps, length_batches, runs
-from urdutools.models.words import Words, WordTable
 
 LAYERS = ("projection", "input", "recurrent", "bias", "output", "output_bias")
 VECTOR_SCALE = 1 / 40  # Vectors are stored as bytes.

@@ -11,12 +11,12 @@ import numpy as np
 from urdutools.arrays.hashing import KeyIndex
 from urdutools.arrays.types import Index, Scores
 from urdutools.arrays.vocabulary import Growing
+from urdutools.models.attributes import Words, WordTable
 from urdutools.models.file import Model
-from urdutools.models.guesser import Guesser
-from urdutools.models.scorer import IMPOSSIBLE, Emissions, Ids, Scorer
-from urdutools.models.smoothing import SMOOTHERS
+from urdutools.models.scorers.guesser import Guesser
+from urdutools.models.scorers.scorer import IMPOSSIBLE, Emissions, Ids, Scorer
+from urdutools.models.scorers.smoothing import SMOOTHERS
 from urdutools.models.sparse import SparseRows
-from urdutools.models.words import Words, WordTable
 
 MAX_CELLS = 1 << 25
 

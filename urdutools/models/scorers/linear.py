@@ -6,12 +6,12 @@ import numpy as np
 
 from urdutools.arrays.hashing import KeyIndex
 from urdutools.arrays.types import Index, Scores
+from urdutools.models.attributes import WordTable
 from urdutools.models.features import FeatureSums
 from urdutools.models.file import Model
-from urdutools.models.scorer import Emissions, Ids, Scorer
+from urdutools.models.scorers.scorer import Emissions, Ids, Scorer
 from urdutools.models.sparse import SparseRows
 from urdutools.models.templates import Template, parse_templates
-from urdutools.models.words import WordTable
 
 
 class LinearScorer:

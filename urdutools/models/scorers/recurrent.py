@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from urdutools.arrays.types import Array, Index
-from urdutools.models.viterbi import Steps
+from urdutools.models.decoding.viterbi import Steps
 
 
 class Trace(NamedTuple):

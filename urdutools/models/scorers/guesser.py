@@ -7,9 +7,9 @@ import regex
 
 from urdutools.arrays.hashing import KeyIndex, hash_strings, mix
 from urdutools.arrays.types import Codes, Scores
+from urdutools.models.attributes import Words, WordTable
 from urdutools.models.file import Model
 from urdutools.models.sparse import SparseRows
-from urdutools.models.words import Words, WordTable
 
 # The tries that each guesser consults.
 GUESSERS = {

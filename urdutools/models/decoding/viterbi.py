@@ -10,7 +10,7 @@ import numpy as np
 
 from urdutools.arrays.pieces import ranges
 from urdutools.arrays.types import Index, Mask, Scores
-from urdutools.models.scorer import Emissions
+from urdutools.models.scorers.scorer import Emissions
 
 _STEP_CELLS = 1 << 21
 _BATCH_CELLS = 1 << 23

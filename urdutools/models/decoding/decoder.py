@@ -7,12 +7,12 @@ import numpy as np
 from urdutools.arrays.hashing import KeyIndex
 from urdutools.arrays.types import Array, Index, Scores
 from urdutools.arrays.vocabulary import Growing
+from urdutools.models.attributes import Words
+from urdutools.models.decoding.constraints import Lexicon, Limits
+from urdutools.models.decoding.marginals import marginals
+from urdutools.models.decoding.viterbi import viterbi
 from urdutools.models.file import Model
-from urdutools.models.lexicon import Lexicon, Limits
-from urdutools.models.marginals import marginals
-from urdutools.models.scorer import IMPOSSIBLE, Ids, prepare_scorer
-from urdutools.models.viterbi import viterbi
-from urdutools.models.words import Words
+from urdutools.models.scorers.scorer import IMPOSSIBLE, Ids, prepare_scorer
 
 
 class Decoder:

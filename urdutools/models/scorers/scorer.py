@@ -7,8 +7,8 @@ from typing import Protocol, TypeAlias
 import numpy as np
 
 from urdutools.arrays.types import Index, Scores
+from urdutools.models.attributes import Words
 from urdutools.models.file import Model
-from urdutools.models.words import Words
 
 # For each learner, the module whose `prepare` runs its models.
 SCORERS = {"crf": "linear", "hmm": "hmm", "svm": "linear", "lstm": "lstm", "lstm-crf": "lstm", "ensemble": "ensemble"}
@@ -34,7 +34,7 @@ class Scorer(Protocol):
 
 def prepare_scorer(model: Model) -> Callable[[], Scorer]:
     """A maker of the model's scorers, each with an empty store of word types."""
-    return import_module(f"urdutools.models.{SCORERS[model.header['learner']]}").prepare(model)
+    return import_module(f"urdutools.models.scorers.{SCORERS[model.header['learner']]}").prepare(model)
 
 
 def padded_places(bounds: Index, padding: int) -> tuple[Index, int]:

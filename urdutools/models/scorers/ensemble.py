@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from urdutools.arrays.types import Index, Scores
+from urdutools.models.attributes import Words
 from urdutools.models.file import Model
-from urdutools.models.scorer import Emissions, Ids, Scorer, prepare_scorer
-from urdutools.models.words import Words
+from urdutools.models.scorers.scorer import Emissions, Ids, Scorer, prepare_scorer
 
 
 class EnsembleScorer:

@@ -7,11 +7,11 @@ import numpy as np
 from urdutools.arrays.hashing import mix
 from urdutools.arrays.types import Array, Index
 from urdutools.arrays.vocabulary import Growing
-from urdutools.models.decoder import Decoder
+from urdutools.models.attributes import Words
+from urdutools.models.decoding.constraints import Lexicon, Limits
+from urdutools.models.decoding.decoder import Decoder
 from urdutools.models.file import Model
-from urdutools.models.lexicon import Lexicon, Limits
-from urdutools.models.scorer import Ids
-from urdutools.models.words import Words
+from urdutools.models.scorers.scorer import Ids
 
 _CELLS = 1 << 20
 

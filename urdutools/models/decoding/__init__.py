@@ -1,0 +1,1 @@
+"""Chooses labels from scores: the best path, probabilities, votes and constraints."""

@@ -1,0 +1,1 @@
+"""A module for each kind of model, which scores the labels of a token."""
