@@ -6,8 +6,8 @@ from collections import Counter
 import numpy as np
 
 from urdutools.inputs import read_tokens
-from urdutools.stages.choices import Segmenting
-from urdutools.stages.segment import Segmenter
+from urdutools.stages.segment.options import Segmenting
+from urdutools.stages.segment.segmenter import Segmenter
 from urdutools.streams.reader import Reader
 
 

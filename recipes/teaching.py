@@ -15,8 +15,8 @@ from urdutools.models.file import Model
 from urdutools.models.scorers.linear import read_weights
 from urdutools.models.sparse import pack
 from urdutools.models.tagger import BlockTagger
-from urdutools.stages.choices import Segmenting
-from urdutools.stages.segment import Segmenter
+from urdutools.stages.segment.options import Segmenting
+from urdutools.stages.segment.segmenter import Segmenter
 from urdutools.training.corpus import Corpus
 from urdutools.training.examples import Examples
 from urdutools.training.pruning import add_pruning

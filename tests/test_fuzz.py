@@ -17,7 +17,7 @@ from urdutools.models.tagger import BlockTagger
 from urdutools.models.templates import parse_templates
 from urdutools.pipeline import Job, Plan
 from urdutools.script.spelling import Spelling
-from urdutools.stages.choices import Segmenting
+from urdutools.stages.segment.options import Segmenting
 from urdutools.streams.blocks import FORMATS
 from urdutools.streams.reader import Reader
 from urdutools.tokens import Tokens

@@ -14,7 +14,7 @@ from urdutools.errors import InputError
 from urdutools.models.decoding.constraints import Lexicon, frozen
 from urdutools.pipeline import DEFAULT_MODELS, Job, Plan
 from urdutools.script.spelling import Spelling
-from urdutools.stages.choices import Segmenting
+from urdutools.stages.segment.options import Segmenting
 from urdutools.streams.blocks import Block, Layout
 from urdutools.streams.reader import BLOCK_BYTES, unix_lines
 from urdutools.tokens import Tokens

@@ -13,16 +13,16 @@ from urdutools.formats import writer
 from urdutools.formats.jsonl import Records
 from urdutools.formats.table import read_table
 from urdutools.script.spelling import Spelling
-from urdutools.stages.choices import Segmenting
 from urdutools.stages.normalize import Normalizer, apply_edits
 from urdutools.stages.offsets import token_ranges
+from urdutools.stages.segment.options import Segmenting
 from urdutools.stages.tokenize import Tokenizer
 from urdutools.streams.blocks import TABLES, Block
 from urdutools.tokens import Annotation, Tokens, line_ends
 
 if TYPE_CHECKING:
     from urdutools.models.tagger import BlockTagger
-    from urdutools.stages.segment import Segmenter
+    from urdutools.stages.segment.segmenter import Segmenter
 
 DEFAULT_MODELS = ("upos", "cle")
 
@@ -71,9 +71,9 @@ class Job:
     def segmenter(self) -> "Segmenter | None":
         if not self.plan.segmenting:
             return None
-        from urdutools.stages import segment
+        from urdutools.stages.segment.segmenter import Segmenter
 
-        return segment.Segmenter(self.plan.segmenting)
+        return Segmenter(self.plan.segmenting)
 
     def __call__(self, block: Block) -> bytes:
         plan, format = self.plan, block.layout.format

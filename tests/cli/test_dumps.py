@@ -16,7 +16,7 @@ from tests.helpers import DATA, ENV, NEWS, argv, rows, run, texts
 from urdutools import normalize
 from urdutools.pipeline import Job, Plan
 from urdutools.script.spelling import Spelling
-from urdutools.stages.choices import Segmenting
+from urdutools.stages.segment.options import Segmenting
 from urdutools.streams.blocks import Block, Layout
 from urdutools.streams.reader import MAX_RECORD_BYTES
 

@@ -8,7 +8,7 @@ from tests.helpers import CORPORA, DATA, NEWS, needs_corpora, rebuilt_texts, row
 from urdutools import Pipeline, normalize, segment
 from urdutools.pipeline import Job, Plan
 from urdutools.script.letters import ZWNJ
-from urdutools.stages.choices import Segmenting
+from urdutools.stages.segment.options import Segmenting
 from urdutools.streams.blocks import Block, Layout
 
 MESSY = "آپکا گھر بڑا ہےاور وہ پاکستا ن میں ہے۔"

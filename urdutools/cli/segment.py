@@ -7,7 +7,7 @@ import click
 from urdutools.cli import options
 from urdutools.cli.filters import filter_options, run_filter
 from urdutools.pipeline import Job, Plan
-from urdutools.stages.choices import METHODS, Segmenting
+from urdutools.stages.segment.options import METHODS, Segmenting
 from urdutools.streams.reader import read_lines
 
 FORMATS = ("text", "conllu", "columns", "jsonl")

@@ -9,7 +9,7 @@ from urdutools.cli.filters import filter_options, run_filter
 from urdutools.models.decoding.constraints import frozen, read_lexicon
 from urdutools.pipeline import DEFAULT_MODELS, Job, Plan
 from urdutools.script.spelling import Spelling
-from urdutools.stages.choices import Segmenting
+from urdutools.stages.segment.options import Segmenting
 from urdutools.streams.blocks import FORMATS
 
 

@@ -11,16 +11,16 @@ from typing import Any
 import numpy as np
 
 from urdutools.arrays.types import Array, Codes, Index
-from urdutools.boundaries.evidence import ATTRIBUTES, Covers, Evidence
-from urdutools.boundaries.gaps import COMPOUND, INSIDE, LABELS, WORD, open_gaps
-from urdutools.boundaries.letters import NON_JOINER, PADDING, SPACE, Letters
-from urdutools.boundaries.repair import may_mend
-from urdutools.boundaries.usage import Usage
 from urdutools.errors import InputError
 from urdutools.models.attributes import WordTable
 from urdutools.models.file import Model
 from urdutools.models.templates import Hasher, Template
 from urdutools.script.letters import NON_JOINERS, ZWNJ
+from urdutools.stages.segment.counts import Usage
+from urdutools.stages.segment.evidence import ATTRIBUTES, Covers, Evidence
+from urdutools.stages.segment.gaps import COMPOUND, INSIDE, LABELS, WORD, open_gaps
+from urdutools.stages.segment.letters import NON_JOINER, PADDING, SPACE, Letters
+from urdutools.stages.segment.repair import may_mend
 from urdutools.tokens import Tokens
 from urdutools.training import crf
 from urdutools.training.corpus import Corpus

@@ -7,9 +7,9 @@ import numpy as np
 from urdutools.arrays.hashing import KeyIndex
 from urdutools.arrays.types import Array, Codes, Index
 from urdutools.arrays.vocabulary import Vocabulary
-from urdutools.boundaries.letters import Letters
-from urdutools.boundaries.usage import Usage, pair_keys
 from urdutools.models.scorers.scorer import padded, padded_places
+from urdutools.stages.segment.counts import Usage, pair_keys
+from urdutools.stages.segment.letters import Letters
 from urdutools.tokens import Tokens
 
 _MOST_WORDS, _MOST_PAIRS = 90_000, 330_000

@@ -6,18 +6,18 @@ import numpy as np
 
 from urdutools.arrays.pieces import windows
 from urdutools.arrays.types import Mask
-from urdutools.boundaries.compounds import Compounder
-from urdutools.boundaries.cuts import Cuts
-from urdutools.boundaries.gaps import GapModel, MaximumMatching
-from urdutools.boundaries.repair import Repairer
-from urdutools.boundaries.rows import movable, recut
-from urdutools.boundaries.scratch import FromScratch
-from urdutools.boundaries.usage import Usage
 from urdutools.errors import InputError
 from urdutools.formats.table import Table
 from urdutools.models.file import load_model, reading
 from urdutools.script.letters import ZWNJ
-from urdutools.stages.choices import Segmenting
+from urdutools.stages.segment.compounds import Compounder
+from urdutools.stages.segment.counts import Usage
+from urdutools.stages.segment.cuts import Cuts
+from urdutools.stages.segment.gaps import GapModel, MaximumMatching
+from urdutools.stages.segment.options import Segmenting
+from urdutools.stages.segment.recut import movable, recut
+from urdutools.stages.segment.repair import Repairer
+from urdutools.stages.segment.scratch import FromScratch
 from urdutools.tokens import Tokens
 
 

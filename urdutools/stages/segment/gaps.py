@@ -5,13 +5,13 @@ from collections.abc import Callable
 import numpy as np
 
 from urdutools.arrays.types import Index, Mask, Scores
-from urdutools.boundaries.evidence import Covers, Evidence
-from urdutools.boundaries.letters import NON_JOINER, SPACE, Letters
-from urdutools.boundaries.usage import Usage
 from urdutools.models.decoding.viterbi import viterbi
 from urdutools.models.file import Model
 from urdutools.models.scorers.linear import read_weights
 from urdutools.models.templates import Hasher
+from urdutools.stages.segment.counts import Usage
+from urdutools.stages.segment.evidence import Covers, Evidence
+from urdutools.stages.segment.letters import NON_JOINER, SPACE, Letters
 
 LABELS = ("inside", "word", "compound")
 INSIDE, WORD, COMPOUND = range(3)

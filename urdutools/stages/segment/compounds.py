@@ -8,12 +8,12 @@ import numpy as np
 from urdutools.arrays.hashing import hash_strings, mix
 from urdutools.arrays.types import Array, Codes, Index, Mask
 from urdutools.arrays.vocabulary import TypeCache
-from urdutools.boundaries.letters import Letters
 from urdutools.models.file import Model
 from urdutools.models.tagger import BlockTagger
 from urdutools.script import wordlists as classes
 from urdutools.script.keys import fold
 from urdutools.script.letters import WAW
+from urdutools.stages.segment.letters import Letters
 from urdutools.tokens import Tokens
 
 URDU, FUNCTION, IZAFAT, AND, LINKER, PREFIX, SUFFIX, LETTER = (1 << n for n in range(8))

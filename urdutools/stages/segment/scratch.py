@@ -7,12 +7,12 @@ import numpy as np
 from urdutools.arrays.pieces import weave, where
 from urdutools.arrays.types import Array, Index, Mask
 from urdutools.arrays.vocabulary import TypeCache
-from urdutools.boundaries import cuts
-from urdutools.boundaries.cuts import Cuts
-from urdutools.boundaries.gaps import INSIDE, WORD, Labeller
-from urdutools.boundaries.letters import Letters
 from urdutools.script.letters import COMMA, FULL_STOP, QUESTION_MARK, SEMICOLON
 from urdutools.script.shapes import shape_of
+from urdutools.stages.segment import cuts
+from urdutools.stages.segment.cuts import Cuts
+from urdutools.stages.segment.gaps import INSIDE, WORD, Labeller
+from urdutools.stages.segment.letters import Letters
 from urdutools.tokens import Tokens
 
 _URDU, _OTHER, _STOP, _MARK = range(4)

@@ -6,11 +6,11 @@ import numpy as np
 
 from urdutools.arrays.hashing import character_table
 from urdutools.arrays.types import Array, Index, Scores
-from urdutools.boundaries.letters import Letters
-from urdutools.boundaries.usage import STEPS_PER_BIT, Usage
 from urdutools.models.decoding.viterbi import Steps
 from urdutools.models.templates import Cell
 from urdutools.script.letters import NON_JOINERS
+from urdutools.stages.segment.counts import STEPS_PER_BIT, Usage
+from urdutools.stages.segment.letters import Letters
 
 LONGEST_WORD = 14
 # The macros that segmentation templates can use. All but the first three only at offset 0.

@@ -8,12 +8,12 @@ from urdutools.arrays.hashing import shifts
 from urdutools.arrays.pieces import Pieces, ranges, weave
 from urdutools.arrays.types import Array, Codes, Index, Mask
 from urdutools.arrays.vocabulary import TypeCache
-from urdutools.boundaries import cuts
-from urdutools.boundaries.cuts import Cuts
-from urdutools.boundaries.gaps import INSIDE, WORD, Labeller
-from urdutools.boundaries.letters import SPACE, Letters
-from urdutools.boundaries.usage import STEPS_PER_BIT, Usage
 from urdutools.script.wordlists import BOUND_PREFIXES, BOUND_SUFFIXES
+from urdutools.stages.segment import cuts
+from urdutools.stages.segment.counts import STEPS_PER_BIT, Usage
+from urdutools.stages.segment.cuts import Cuts
+from urdutools.stages.segment.gaps import INSIDE, WORD, Labeller
+from urdutools.stages.segment.letters import SPACE, Letters
 from urdutools.tokens import Tokens
 
 LONGEST = 400  # Characters. A longer token is left as it is.
