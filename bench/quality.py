@@ -15,11 +15,11 @@ from bench.timing import WORK, run, table
 from recipes import boundaries, entities
 from recipes.corrections import relabelled
 from urdutools import Pipeline, normalize
+from urdutools.corpus.corpus import read_corpus
 from urdutools.models.file import load_model
 from urdutools.script.keys import fold
 from urdutools.script.letters import ZWNJ
 from urdutools.script.shapes import shape_of
-from urdutools.training.corpus import read_corpus
 from urdutools.training.train import LEARNERS, predict
 
 CORPORA = ("udtb-upos", "mmpost")

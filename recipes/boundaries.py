@@ -5,8 +5,8 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from urdutools.corpus.corpus import read_corpus
 from urdutools.script.letters import NON_JOINERS, URDU_LETTERS, ZWNJ
-from urdutools.training.corpus import read_corpus
 
 _ZIA_MARKS = re.compile("[\u064b\u064e\u064f\u0650\u0651\u0652\u0670]")
 _ZIA_SPLITS = {"train": slice(-825), "fit": slice(-1325), "dev": slice(-1325, -825), "test": slice(-825, None)}

@@ -5,7 +5,7 @@ from collections import Counter
 
 import numpy as np
 
-from urdutools.inputs import read_tokens
+from urdutools.corpus.reading import read_tokens
 from urdutools.stages.segment.options import Segmenting
 from urdutools.stages.segment.segmenter import Segmenter
 from urdutools.streams.reader import Reader

@@ -4,9 +4,9 @@ import sys
 from pathlib import Path
 
 from recipes import raw
+from urdutools.corpus.corpus import read_corpus
 from urdutools.models.attributes import WordTable
 from urdutools.training.classes import train_classes
-from urdutools.training.corpus import read_corpus
 from urdutools.training.examples import BUNDLED_CLASSES, Examples
 from urdutools.training.settings import Settings
 

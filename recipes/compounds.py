@@ -8,9 +8,9 @@ from pathlib import Path
 
 from recipes.boundaries import f1, gaps, zia
 from urdutools import Tagger, segment
+from urdutools.corpus.corpus import Corpus, read_corpus
 from urdutools.script.keys import fold
 from urdutools.script.letters import ZWNJ
-from urdutools.training.corpus import Corpus, read_corpus
 from urdutools.training.segmenter import joining_corpus
 from urdutools.training.settings import Settings
 from urdutools.training.train import predict, train

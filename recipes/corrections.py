@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import count
 
+from urdutools.corpus.corpus import Corpus
 from urdutools.script.keys import fold
 from urdutools.script.shapes import shape_of
-from urdutools.training.corpus import Corpus
 
 Row = tuple[str, str]
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from recipes.bundle import bundle
 from recipes.prepare import split_of
+from urdutools.corpus.corpus import Corpus, read_corpus
 from urdutools.evaluation.spans import entity_scores
 from urdutools.models.file import Model
-from urdutools.training.corpus import Corpus, read_corpus
 from urdutools.training.settings import Settings
 from urdutools.training.train import predict, train
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from recipes.compounds import FEATURES
 from recipes.prepare import mmpost_sentences
-from urdutools.training.corpus import Corpus
+from urdutools.corpus.corpus import Corpus
 from urdutools.training.settings import Settings
 from urdutools.training.train import accuracy, train
 

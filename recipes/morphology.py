@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from recipes.bundle import bundle
-from urdutools.training.corpus import read_corpus
+from urdutools.corpus.corpus import read_corpus
 from urdutools.training.settings import Settings
 from urdutools.training.train import scores, train
 

@@ -6,9 +6,9 @@ import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from urdutools.corpus.convert import with_sentences
 from urdutools.formats.rows import Sheet
 from urdutools.formats.sheets import read_csv, read_xlsx
-from urdutools.stages.convert import with_sentences
 
 
 def mmpost_sentences(path: Path) -> Iterator[str]:

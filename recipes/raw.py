@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from urdutools.inputs import read_tokens
+from urdutools.corpus.reading import read_tokens
 from urdutools.streams.reader import Reader
 from urdutools.tokens import Tokens
 

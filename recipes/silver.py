@@ -6,8 +6,8 @@ from pathlib import Path
 
 from recipes.corrections import FIXED, FOLDERS, corrected
 from recipes.teaching import labelled, raw_sentences
+from urdutools.corpus.corpus import read_corpus
 from urdutools.streams.output import open_output
-from urdutools.training.corpus import read_corpus
 
 RAW = {"raw/news.txt": 1, "raw/headlines.txt": 2, "raw/makhzan.txt": 8, "raw/tweets.txt": 2}
 

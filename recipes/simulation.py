@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from urdutools.inputs import forms_of
-from urdutools.training.bootstrap import CHOICES, Loop
-from urdutools.training.corpus import Corpus, read_corpus
+from urdutools.bootstrap.loop import CHOICES, Loop
+from urdutools.corpus.corpus import Corpus, read_corpus
+from urdutools.corpus.reading import forms_of
 from urdutools.training.settings import Settings
 
 SEED_SENTENCES, ROUNDS, BATCH, RUNS = 300, 5, 100, 3

@@ -7,8 +7,8 @@ from pathlib import Path
 from recipes.bundle import bundle, halved
 from recipes.corrections import FIXED, FOLDERS, corrected, relabelled
 from recipes.teaching import NETWORK, ensemble, taught
+from urdutools.corpus.corpus import read_corpus
 from urdutools.models.file import Model
-from urdutools.training.corpus import read_corpus
 from urdutools.training.train import accuracy, train
 
 SUMMARIES = {

@@ -8,7 +8,8 @@ import numpy as np
 
 from recipes import raw
 from urdutools.arrays.types import Array
-from urdutools.inputs import forms_of
+from urdutools.corpus.corpus import Corpus
+from urdutools.corpus.reading import forms_of
 from urdutools.models.decoding.constraints import Lexicon
 from urdutools.models.decoding.decoder import Decoder
 from urdutools.models.file import Model
@@ -17,7 +18,6 @@ from urdutools.models.sparse import pack
 from urdutools.models.tagger import BlockTagger
 from urdutools.stages.segment.options import Segmenting
 from urdutools.stages.segment.segmenter import Segmenter
-from urdutools.training.corpus import Corpus
 from urdutools.training.examples import Examples
 from urdutools.training.pruning import add_pruning
 from urdutools.training.settings import Settings

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from urdutools.corpus.corpus import Corpus, read_corpus
 from urdutools.models.scorers.smoothing import SMOOTHERS
-from urdutools.training.corpus import Corpus, read_corpus
 from urdutools.training.settings import Settings
 from urdutools.training.train import predict, train
 

@@ -10,8 +10,8 @@ import torch
 from transformers import AutoModelForTokenClassification, AutoTokenizer
 
 from urdutools.arrays.types import Array
+from urdutools.corpus.corpus import Corpus
 from urdutools.script.keys import plain_spellings
-from urdutools.training.corpus import Corpus
 
 NAME = "FacebookAI/xlm-roberta-base"
 _EPOCHS, _BATCH, _RATE, _WARM_UP = 3, 16, 8e-5, 50

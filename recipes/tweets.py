@@ -9,9 +9,9 @@ from recipes import untpos
 from recipes.bundle import bundle
 from recipes.corrections import FOLDERS, corrected
 from recipes.teaching import labelled, raw_sentences, taught
+from urdutools.corpus.corpus import Corpus, read_corpus
 from urdutools.models.file import load_model
 from urdutools.script.keys import fold
-from urdutools.training.corpus import Corpus, read_corpus
 from urdutools.training.train import accuracy, predict
 
 RAW = {"raw/tweets.txt": 1, "raw/makhzan.txt": 16, "raw/headlines.txt": 8}

@@ -3,7 +3,7 @@ from hypothesis import settings
 
 import urdutools.cli  # noqa: F401  (keeps BLAS to one thread, as the commands do)
 from tests.helpers import DATA
-from urdutools.training.corpus import read_corpus
+from urdutools.corpus.corpus import read_corpus
 from urdutools.training.settings import Settings
 from urdutools.training.train import train
 

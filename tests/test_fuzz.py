@@ -12,6 +12,7 @@ from tests.cli.test_dumps import RECORDS
 from tests.formats.test_reading import COLUMNS, CONLLU
 from tests.helpers import NEWS
 from urdutools import UrduToolsError
+from urdutools.corpus.corpus import read_corpus
 from urdutools.models.file import Model, load_model
 from urdutools.models.tagger import BlockTagger
 from urdutools.models.templates import parse_templates
@@ -21,7 +22,6 @@ from urdutools.stages.segment.options import Segmenting
 from urdutools.streams.blocks import FORMATS
 from urdutools.streams.reader import Reader
 from urdutools.tokens import Tokens
-from urdutools.training.corpus import read_corpus
 
 JOBS = [
     Job(Plan(Spelling())),

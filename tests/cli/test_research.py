@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.helpers import DATA, run
-from urdutools.training.folds import deal
+from urdutools.corpus.splits import deal
 
 TRAIN = DATA / "train.tsv"
 

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from tests.helpers import DATA, NEWS, run
 from urdutools import Pipeline, tokenize
+from urdutools.corpus.clean import Seen
+from urdutools.corpus.corpus import read_corpus
 from urdutools.script.keys import fold
-from urdutools.stages.clean import Seen
-from urdutools.training.corpus import read_corpus
 
 POSTS = [
     ("", "آج لاہور میں بہت بارش ہوئی ہے"),

@@ -2,8 +2,8 @@ import pytest
 
 from tests.helpers import CORPORA, needs_corpora
 from urdutools import Pipeline, Tagger
+from urdutools.corpus.corpus import read_corpus
 from urdutools.models.file import load_model
-from urdutools.training.corpus import read_corpus
 from urdutools.training.train import accuracy
 
 PIPELINE = Pipeline()

@@ -6,7 +6,7 @@ from click.testing import CliRunner
 from recipes import download, prepare
 from recipes.corrections import corrected
 from tests.helpers import CORPORA, needs_corpora
-from urdutools.training.corpus import Corpus
+from urdutools.corpus.corpus import Corpus
 
 
 def test_download_checks_what_it_fetches(tmp_path):

@@ -3,9 +3,9 @@ from itertools import product
 import pytest
 
 from tests.helpers import CORPORA, needs_corpora
+from urdutools.corpus.corpus import Corpus, read_corpus
 from urdutools.models.tagger import BlockTagger
 from urdutools.tokens import Tokens
-from urdutools.training.corpus import Corpus, read_corpus
 from urdutools.training.settings import Settings
 from urdutools.training.train import accuracy, predict, train
 

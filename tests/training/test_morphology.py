@@ -3,7 +3,7 @@ from itertools import product
 import pytest
 
 from tests.helpers import rows, run
-from urdutools.training.corpus import Corpus
+from urdutools.corpus.corpus import Corpus
 from urdutools.training.settings import Settings
 from urdutools.training.train import accuracy, predict, train
 

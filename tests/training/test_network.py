@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from urdutools import InputError
+from urdutools.corpus.corpus import Corpus
 from urdutools.models.decoding.viterbi import Steps
-from urdutools.training.corpus import Corpus
-from urdutools.training.network import Batch, initial_weights, loss_and_gradients
+from urdutools.training.learners.network import Batch, initial_weights, loss_and_gradients
 from urdutools.training.settings import Settings
 from urdutools.training.train import accuracy, train
 from urdutools.training.vectors import read_word2vec

@@ -6,12 +6,12 @@ import pytest
 
 from tests.helpers import CORPORA, DATA, needs_corpora
 from urdutools import InputError
+from urdutools.corpus.corpus import Corpus, read_corpus
 from urdutools.models.tagger import BlockTagger
 from urdutools.models.templates import parse_templates
-from urdutools.training import crf
 from urdutools.training.classes import train_classes
-from urdutools.training.corpus import Corpus, read_corpus
 from urdutools.training.examples import Examples, preset_names
+from urdutools.training.learners import crf
 from urdutools.training.settings import ALGORITHMS, Settings
 from urdutools.training.train import LEARNERS, accuracy, predict, train
 

@@ -6,16 +6,16 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from urdutools.cli import options
-from urdutools.cli.learning import learner_options, settings_from
-from urdutools.cli.progress import Progress
+from urdutools.bootstrap.loop import CHOICES, Loop
+from urdutools.cli.common import options
+from urdutools.cli.common.learning import learner_options, settings_from
+from urdutools.cli.common.progress import Progress
+from urdutools.corpus.corpus import read_corpus
+from urdutools.corpus.reading import read_tokens
 from urdutools.errors import OptionError
 from urdutools.formats.tagsets import read_tagset
-from urdutools.inputs import read_tokens
 from urdutools.streams.blocks import LABELLED, TABLES
 from urdutools.streams.reader import Reader
-from urdutools.training.bootstrap import CHOICES, Loop
-from urdutools.training.corpus import read_corpus
 from urdutools.training.train import LEARNERS
 
 # The flags of each step. All that are not named here are the learner's.

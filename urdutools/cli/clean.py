@@ -6,10 +6,10 @@ from typing import Any
 
 import click
 
-from urdutools.cli import options
-from urdutools.cli.filters import check_side_file, filter_options, run_filter
+from urdutools.cli.common import options
+from urdutools.cli.common.filters import check_side_file, filter_options, run_filter
+from urdutools.corpus.clean import Cleaner
 from urdutools.formats.jsonl import posts
-from urdutools.stages.clean import Cleaner
 from urdutools.streams.blocks import Block
 from urdutools.streams.output import open_output
 

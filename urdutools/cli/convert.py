@@ -7,15 +7,15 @@ from typing import Any
 
 import click
 
-from urdutools.cli import options
+from urdutools.cli.common import options
+from urdutools.corpus.convert import Converter, with_sentences
+from urdutools.corpus.reading import read_any
 from urdutools.errors import OptionError
 from urdutools.formats.conllu import id_part
 from urdutools.formats.rows import Sheet
 from urdutools.formats.sheets import SHEETS, read_csv, read_xlsx, write_csv, write_xlsx
 from urdutools.formats.table import Table
 from urdutools.formats.tagsets import read_tagset, tagset_names
-from urdutools.inputs import read_any
-from urdutools.stages.convert import Converter, with_sentences
 from urdutools.streams.blocks import FORMATS
 from urdutools.streams.output import COMPRESSED, open_output
 from urdutools.streams.reader import Reader, source_name

@@ -6,18 +6,18 @@ from typing import Any
 
 import click
 
-from urdutools.cli import options
-from urdutools.cli.learning import learner_options, settings_from
-from urdutools.cli.pool import parallel_map
-from urdutools.cli.progress import Progress
-from urdutools.cli.reporting import report_options, write_report
+from urdutools.cli.common import options
+from urdutools.cli.common.learning import learner_options, settings_from
+from urdutools.cli.common.pool import parallel_map
+from urdutools.cli.common.progress import Progress
+from urdutools.cli.common.reporting import report_options, write_report
+from urdutools.corpus.corpus import read_corpus
+from urdutools.corpus.splits import deal
 from urdutools.evaluation import plots
 from urdutools.evaluation.report import listed
 from urdutools.streams.blocks import LABELLED
 from urdutools.streams.reader import Reader
-from urdutools.training.corpus import read_corpus
 from urdutools.training.crossval import Trial, run_trial, summary
-from urdutools.training.folds import deal
 from urdutools.training.train import LEARNERS
 
 

@@ -5,8 +5,9 @@ from typing import Any
 
 import click
 
-from urdutools.cli import options
-from urdutools.cli.reporting import report_options, write_report
+from urdutools.cli.common import options
+from urdutools.cli.common.reporting import report_options, write_report
+from urdutools.corpus.corpus import read_corpus
 from urdutools.errors import OptionError
 from urdutools.evaluation import plots, scores
 from urdutools.evaluation.report import SECTIONS, grids
@@ -14,7 +15,6 @@ from urdutools.evaluation.tagged import Names, check_aligned
 from urdutools.models.file import Model, load_model
 from urdutools.streams.blocks import LABELLED, TABLES
 from urdutools.streams.reader import Reader
-from urdutools.training.corpus import read_corpus
 
 _NEED_SAME_TOKENS = ("model", "train", "compare", "show", "errors", "plot_confusion", "plot_tags")
 

@@ -6,7 +6,7 @@ import click
 
 from urdutools import __version__
 from urdutools.cli import COMMANDS
-from urdutools.cli.failure import Command
+from urdutools.cli.common.failure import Command
 
 
 class _Group(Command, click.Group):

@@ -4,7 +4,7 @@ import json
 
 import click
 
-from urdutools.cli import options
+from urdutools.cli.common import options
 from urdutools.errors import OptionError
 from urdutools.formats.tagsets import read_tagset, tagset_names
 from urdutools.models.describe import describe

@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
-from urdutools.cli import options
-from urdutools.cli.filters import filter_options, run_filter
+from urdutools.cli.common import options
+from urdutools.cli.common.filters import filter_options, run_filter
 from urdutools.pipeline import Job, Plan
 from urdutools.script.letters import DIGITS
 from urdutools.script.spelling import Spelling

@@ -8,13 +8,13 @@ from typing import Any
 
 import click
 
-from urdutools.cli import options
+from urdutools.cli.common import options
+from urdutools.corpus.reading import read_records
+from urdutools.corpus.splits import deal
 from urdutools.errors import OptionError
-from urdutools.inputs import read_records
 from urdutools.streams.blocks import FORMATS
 from urdutools.streams.output import open_output
 from urdutools.streams.reader import Reader, source_name
-from urdutools.training.folds import deal
 
 _ENDINGS = {"columns": "tsv", "conllu": "conllu", "jsonl": "jsonl"}
 

@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
-from urdutools.cli import options
-from urdutools.cli.filters import filter_options, run_filter
+from urdutools.cli.common import options
+from urdutools.cli.common.filters import filter_options, run_filter
 from urdutools.models.decoding.constraints import frozen, read_lexicon
 from urdutools.pipeline import DEFAULT_MODELS, Job, Plan
 from urdutools.script.spelling import Spelling

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from urdutools.cli import options
-from urdutools.cli.filters import filter_options, run_filter
+from urdutools.cli.common import options
+from urdutools.cli.common.filters import filter_options, run_filter
 from urdutools.pipeline import Job, Plan
 
 

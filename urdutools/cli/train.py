@@ -7,16 +7,16 @@ from typing import Any
 
 import click
 
-from urdutools.cli import options
-from urdutools.cli.learning import learner_options, settings_from
-from urdutools.cli.progress import Progress
+from urdutools.cli.common import options
+from urdutools.cli.common.learning import learner_options, settings_from
+from urdutools.cli.common.progress import Progress
+from urdutools.corpus.corpus import base_names, read_corpus
+from urdutools.corpus.reading import read_tokens
 from urdutools.errors import OptionError
-from urdutools.inputs import read_tokens
 from urdutools.streams.blocks import LABELLED
 from urdutools.streams.output import open_output
 from urdutools.streams.reader import Reader
 from urdutools.training.classes import train_classes
-from urdutools.training.corpus import base_names, read_corpus
 from urdutools.training.segmenter import train_segmenter, word_runs
 from urdutools.training.train import LEARNERS, train
 

@@ -8,10 +8,10 @@ import numpy as np
 from urdutools.arrays.pieces import Pieces, join
 from urdutools.arrays.types import Index, Mask
 from urdutools.arrays.vocabulary import Vocabulary
+from urdutools.corpus.reading import read_blocks, read_tables
 from urdutools.errors import InputError
 from urdutools.formats.labels import label_column
 from urdutools.formats.table import read_table
-from urdutools.inputs import read_blocks, read_tables
 from urdutools.script.letters import ZWNJ
 from urdutools.stages.chunks import find_chunks
 from urdutools.streams.reader import Reader, source_name

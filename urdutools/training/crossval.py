@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from urdutools.arrays.types import Index
+from urdutools.corpus.corpus import Corpus
 from urdutools.models.attributes import Words
-from urdutools.training.corpus import Corpus
 from urdutools.training.settings import Settings
 from urdutools.training.train import predict, train
 

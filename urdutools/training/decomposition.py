@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from urdutools.arrays.types import Index
+from urdutools.corpus.corpus import Corpus
 from urdutools.models.file import Model
-from urdutools.training.corpus import Corpus
 from urdutools.training.examples import numbered
 from urdutools.training.settings import Settings
 

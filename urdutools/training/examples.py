@@ -10,6 +10,7 @@ import numpy as np
 
 from urdutools.arrays.hashing import hash_strings
 from urdutools.arrays.types import Array, Codes, Index
+from urdutools.corpus.corpus import Corpus
 from urdutools.errors import InputError
 from urdutools.models.attributes import SPELLING_ATTRIBUTES, Words, WordTable
 from urdutools.models.file import BUNDLED, Model, load_model, reading
@@ -18,7 +19,6 @@ from urdutools.models.sparse import pack
 from urdutools.models.templates import MAX_OFFSET, Cell, Hasher, Template, parse_templates
 from urdutools.script.keys import fitting_fold
 from urdutools.streams.reader import read_lines
-from urdutools.training.corpus import Corpus
 from urdutools.training.settings import Settings
 
 PRESETS = BUNDLED / "features"

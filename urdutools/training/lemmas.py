@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from typing import Any
 
+from urdutools.corpus.corpus import Corpus
 from urdutools.models.lemmas import contexts, guides
 from urdutools.script.keys import fold, plain_spellings
-from urdutools.training.corpus import Corpus
 
 _LEAST_WORDS = 2  # An ending needs this many words to be a rule.
 

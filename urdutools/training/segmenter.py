@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from urdutools.arrays.types import Array, Codes, Index
+from urdutools.corpus.corpus import Corpus
 from urdutools.errors import InputError
 from urdutools.models.attributes import WordTable
 from urdutools.models.file import Model
@@ -22,12 +23,11 @@ from urdutools.stages.segment.gaps import COMPOUND, INSIDE, LABELS, WORD, open_g
 from urdutools.stages.segment.letters import NON_JOINER, PADDING, SPACE, Letters
 from urdutools.stages.segment.repair import may_mend
 from urdutools.tokens import Tokens
-from urdutools.training import crf
-from urdutools.training.corpus import Corpus
+from urdutools.training.counts import Counts
 from urdutools.training.examples import PRESETS, Features, load_classes, parse_template_file
+from urdutools.training.learners import crf
 from urdutools.training.settings import Settings
 from urdutools.training.train import train
-from urdutools.training.usage import Counts
 
 _PARTS = 5
 _OWN_WEIGHT = 3  # A word of the training text counts for this many of raw text, being known to be right.

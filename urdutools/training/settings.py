@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from urdutools.corpus.corpus import Corpus
 from urdutools.models.decoding.constraints import Lexicon
 from urdutools.models.file import Model
-from urdutools.training.corpus import Corpus
 
 ALGORITHMS = ("lbfgs", "l2sgd", "ap", "pa", "arow")
 # The settings that only some learners read.

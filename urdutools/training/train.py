@@ -6,13 +6,13 @@ from importlib import import_module
 
 import numpy as np
 
+from urdutools.corpus.corpus import Corpus
 from urdutools.errors import InputError, OptionError
 from urdutools.formats.tagsets import field_for
 from urdutools.models.file import Model
 from urdutools.models.tagger import BlockTagger
 from urdutools.script.keys import fitting_fold
 from urdutools.training import decomposition, lemmas
-from urdutools.training.corpus import Corpus
 from urdutools.training.examples import Examples, words_seen
 from urdutools.training.pruning import add_pruning
 from urdutools.training.settings import Settings
@@ -66,7 +66,7 @@ def train(corpus: Corpus, settings: Settings) -> Model:
 
 def _fit_one(corpus: Corpus, settings: Settings, labels: list[str] | None = None) -> Model:
     examples = Examples(corpus, labels or sorted(set(corpus.labels)), str(settings.fold), settings)
-    model: Model = import_module(f"urdutools.training.{LEARNERS[settings.learner]}").fit(examples)
+    model: Model = import_module(f"urdutools.training.learners.{LEARNERS[settings.learner]}").fit(examples)
     model.header = examples.header() | model.header
     if "pruning" not in model.header:
         add_pruning(model, examples)

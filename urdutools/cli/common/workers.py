@@ -38,7 +38,7 @@ def in_order(work: Work, blocks: Iterator[Block], write: Write, jobs: int | None
             held.append(block)
             seen += len(block.data)
         if block and jobs > 1 and seen > _ALONE_BYTES:
-            from urdutools.cli.pool import run_pool
+            from urdutools.cli.common.pool import run_pool
 
             return run_pool(work, chain(held, blocks), write, jobs)
         if not block or jobs == 1 or block.awaited:

@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import click
 
-from urdutools.cli import options
-from urdutools.cli.progress import Progress
-from urdutools.cli.workers import Result, in_order
+from urdutools.cli.common import options
+from urdutools.cli.common.progress import Progress
+from urdutools.cli.common.workers import Result, in_order
 from urdutools.errors import OptionError
 from urdutools.formats.conllu import id_part
 from urdutools.streams.blocks import Block

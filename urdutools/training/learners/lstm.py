@@ -11,8 +11,8 @@ from urdutools.models.file import Model
 from urdutools.models.scorers.lstm import LAYERS, VECTOR_SCALE, in_parts
 from urdutools.models.tagger import BlockTagger
 from urdutools.training.examples import SILVER_WEIGHT, Examples, Features
-from urdutools.training.network import Batch, Weights, initial_weights, loss_and_gradients
-from urdutools.training.optimiser import Optimiser
+from urdutools.training.learners.network import Batch, Weights, initial_weights, loss_and_gradients
+from urdutools.training.learners.optimiser import Optimiser
 from urdutools.training.vectors import read_word2vec
 
 _WIDTH = 64

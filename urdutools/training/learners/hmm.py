@@ -10,7 +10,7 @@ from urdutools.models.scorers.hmm import MAX_CELLS
 from urdutools.models.scorers.scorer import padded_places
 from urdutools.models.sparse import pack
 from urdutools.training.examples import Examples
-from urdutools.training.guesser import fit_guesser
+from urdutools.training.learners.guesser import fit_guesser
 
 _MOST_STATES = 140  # Up to this many, a trigram table is built in about a tenth of a second.
 _LEAST_USES = 50  # Of a word that has states of its own.

@@ -14,7 +14,7 @@ from dataclasses import replace
 from pickle import dumps, loads
 from typing import Any, TypeVar
 
-from urdutools.cli.workers import Work, Write, cores
+from urdutools.cli.common.workers import Work, Write, cores
 from urdutools.errors import UrduToolsError
 from urdutools.streams.blocks import Block
 

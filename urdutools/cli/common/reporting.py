@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from urdutools.cli import options
+from urdutools.cli.common import options
 from urdutools.evaluation.report import Grid, as_table, as_tsv
 
 report_options = options.together(

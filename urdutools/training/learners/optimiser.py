@@ -3,7 +3,7 @@
 import numpy as np
 
 from urdutools.arrays.types import Array, Index
-from urdutools.training.network import Weights
+from urdutools.training.learners.network import Weights
 
 _MOMENTUM, _MEMORY, _EPSILON = 0.9, 0.99, 1e-6
 _EMBEDDING_SPEED = 25  # Embeddings take Adagrad steps, this many times the rate at first.

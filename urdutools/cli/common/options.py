@@ -7,7 +7,7 @@ import click
 from click.shell_completion import CompletionItem
 
 from urdutools import __version__
-from urdutools.cli.failure import Command
+from urdutools.cli.common.failure import Command
 from urdutools.streams.output import open_output
 
 Decorator: TypeAlias = Callable[[Callable[..., Any]], Callable[..., Any]]

@@ -8,16 +8,16 @@ from pathlib import Path
 
 import numpy as np
 
+from urdutools.bootstrap.corrections import DOUBT, read_proof
+from urdutools.corpus.corpus import Corpus, read_corpus
+from urdutools.corpus.reading import forms_of, read_tokens
 from urdutools.errors import InputError
 from urdutools.formats.cells import inert
 from urdutools.formats.plain import write_columns
-from urdutools.inputs import forms_of, read_tokens
 from urdutools.models.tagger import BlockTagger
 from urdutools.streams.output import open_output
 from urdutools.streams.reader import Reader, read_lines
 from urdutools.tokens import Tokens
-from urdutools.training.corpus import Corpus, read_corpus
-from urdutools.training.proofs import DOUBT, read_proof
 from urdutools.training.settings import Settings
 from urdutools.training.train import accuracy, train
 

@@ -9,12 +9,12 @@ import numpy as np
 
 from urdutools.arrays.pieces import Pieces, ranges
 from urdutools.arrays.types import Index
+from urdutools.corpus.reading import read_tables
 from urdutools.errors import InputError
 from urdutools.formats.conllu import opens_document
 from urdutools.formats.labels import label_cell, label_column, misc_key
 from urdutools.formats.plain import write_columns
 from urdutools.formats.table import CONLLU_FIELDS
-from urdutools.inputs import read_tables
 from urdutools.streams.reader import Reader, source_name
 from urdutools.tokens import Annotation, Tokens
 

@@ -1,0 +1,1 @@
+"""Grows a tagged corpus by rounds of tagging and correcting."""

@@ -1,0 +1,1 @@
+"""Whole corpora: reading, converting, cleaning and splitting them."""

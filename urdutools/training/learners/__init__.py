@@ -1,0 +1,1 @@
+"""A module for each learner, and the helpers that only it needs."""
