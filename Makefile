@@ -23,8 +23,8 @@ man: $(VENV)/.runtime
 	$(PYTHON) -m recipes.man
 
 corpora: $(VENV)/.dev
-	$(PYTHON) -m recipes.download $(CORPORA) --host $(HOST)
-	$(PYTHON) -m recipes.prepare $(CORPORA)
+	$(PYTHON) -m recipes.data.download $(CORPORA) --host $(HOST)
+	$(PYTHON) -m recipes.data.prepare $(CORPORA)
 
 include recipes/models.mk recipes/experiments.mk recipes/engines.mk
 

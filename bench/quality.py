@@ -12,8 +12,9 @@ import regex
 
 from bench.speed import PEER, our_model, peer_model
 from bench.timing import WORK, run, table
-from recipes import boundaries, entities
-from recipes.corrections import relabelled
+from recipes.data import segmentation as boundaries
+from recipes.data.corrections import relabelled
+from recipes.models import ner as entities
 from urdutools import Pipeline, normalize
 from urdutools.corpus.corpus import read_corpus
 from urdutools.models.file import load_model

@@ -14,7 +14,7 @@ SCORES = $(foreach corpus,$(CORPUS_FILES),$(foreach run,$(RUNS),$(RESULTS)/$(not
 .PHONY: experiments thesis simulation
 
 experiments: $(SCORES)
-	$(PYTHON) -m recipes.experiments $(CORPORA) $(SCORES)
+	$(PYTHON) -m recipes.experiments.khan2019 $(CORPORA) $(SCORES)
 
 $(RESULTS)/mmpost.tsv: | $(VENV)/.dev $(RESULTS)
 	$(BIN)/urdu-convert --columns "Word,POS Tag" $(CORPORA)/mmpost/mmpost.xlsx -o $@
@@ -32,7 +32,7 @@ $(RESULTS):
 	mkdir -p $@
 
 thesis: $(VENV)/.dev
-	$(PYTHON) -m recipes.thesis $(CORPORA)
+	$(PYTHON) -m recipes.experiments.albared2011 $(CORPORA)
 
 simulation: $(VENV)/.dev
-	$(PYTHON) -m recipes.simulation $(CORPORA)
+	$(PYTHON) -m recipes.experiments.baig2020 $(CORPORA)

@@ -4,27 +4,27 @@
 models: upos cle tweets ner morph
 
 heh-words: $(VENV)/.dev
-	$(PYTHON) -m recipes.heh_words $(CORPORA)
+	$(PYTHON) -m recipes.models.heh_words $(CORPORA)
 
 classes: heh-words
-	$(PYTHON) -m recipes.classes $(CORPORA)
+	$(PYTHON) -m recipes.models.classes $(CORPORA)
 
 segment: classes
-	$(PYTHON) -m recipes.segmenter $(CORPORA)
+	$(PYTHON) -m recipes.models.segment $(CORPORA)
 
 # upos builds upos-large too.
 upos cle: segment $(VENV)/.teacher
-	$(PYTHON) -m recipes.silver $(CORPORA) $@ build/models
-	$(PYTHON) -m recipes.taggers $(CORPORA) $@ build/models
+	$(PYTHON) -m recipes.models.silver $(CORPORA) $@ build/models
+	$(PYTHON) -m recipes.models.taggers $(CORPORA) $@ build/models
 
 tweets: upos cle
-	$(PYTHON) -m recipes.tweets $(CORPORA)
+	$(PYTHON) -m recipes.models.tweets $(CORPORA)
 
 ner: classes
-	$(PYTHON) -m recipes.entities $(CORPORA)
+	$(PYTHON) -m recipes.models.ner $(CORPORA)
 
 morph: classes
-	$(PYTHON) -m recipes.morphology $(CORPORA)
+	$(PYTHON) -m recipes.models.morph $(CORPORA)
 
 $(VENV)/.teacher: $(VENV)/.dev
 	$(BIN)/pip install -q torch==2.13.0 transformers

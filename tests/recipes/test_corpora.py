@@ -3,8 +3,8 @@ import tarfile
 
 from click.testing import CliRunner
 
-from recipes import download, prepare
-from recipes.corrections import corrected
+from recipes.data import download, prepare
+from recipes.data.corrections import corrected
 from tests.helpers import CORPORA, needs_corpora
 from urdutools.corpus.corpus import Corpus
 

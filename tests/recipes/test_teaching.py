@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from recipes.teaching import averaged, ensemble, labelled, log_probabilities
+from recipes.models.teaching import averaged, ensemble, labelled, log_probabilities
 from urdutools.training.examples import Examples
 from urdutools.training.settings import Settings
 from urdutools.training.train import train

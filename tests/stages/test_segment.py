@@ -3,7 +3,7 @@ import re
 import pytest
 from hypothesis import given, settings
 
-from recipes import boundaries
+from recipes.data import segmentation as boundaries
 from tests.helpers import CORPORA, DATA, NEWS, needs_corpora, rebuilt_texts, rows, run, texts
 from urdutools import Pipeline, normalize, segment
 from urdutools.pipeline import Job, Plan

@@ -1,11 +1,11 @@
-"""Tags raw text with the strongest system for a tagset: python -m recipes.silver CORPORA upos|cle WORK_FOLDER"""
+"""Tags raw text with the strongest system for a tagset: python -m recipes.models.silver CORPORA upos|cle WORK_FOLDER"""
 
 import sys
 from functools import partial
 from pathlib import Path
 
-from recipes.corrections import FIXED, FOLDERS, corrected
-from recipes.teaching import labelled, raw_sentences
+from recipes.data.corrections import FIXED, FOLDERS, corrected
+from recipes.models.teaching import labelled, raw_sentences
 from urdutools.corpus.corpus import read_corpus
 from urdutools.streams.output import open_output
 
@@ -16,7 +16,7 @@ def main(corpora: Path, name: str, work: Path) -> None:
     gold, adviser = corrected(read_corpus([str(corpora / FOLDERS[name] / "train.tsv")]), name), None
     work.mkdir(parents=True, exist_ok=True)
     if name == "upos":
-        from recipes import transformer
+        from recipes.models import transformer
 
         if not (folder := work / "transformer").exists():
             transformer.fine_tune(gold, work / "partial")

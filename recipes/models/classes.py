@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from recipes import raw
+from recipes.data import raw
 from urdutools.corpus.corpus import read_corpus
 from urdutools.models.attributes import WordTable
 from urdutools.training.classes import train_classes

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from recipes.boundaries import f1, gaps, zia
+from recipes.data.segmentation import f1, gaps, zia
 from urdutools import Tagger, segment
 from urdutools.corpus.corpus import Corpus, read_corpus
 from urdutools.script.keys import fold

@@ -4,9 +4,9 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from recipes.bundle import bundle, halved
-from recipes.corrections import FIXED, FOLDERS, corrected, relabelled
-from recipes.teaching import NETWORK, ensemble, taught
+from recipes.data.corrections import FIXED, FOLDERS, corrected, relabelled
+from recipes.models.bundle import bundle, halved
+from recipes.models.teaching import NETWORK, ensemble, taught
 from urdutools.corpus.corpus import read_corpus
 from urdutools.models.file import Model
 from urdutools.training.train import accuracy, train

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from recipes.bundle import bundle
+from recipes.models.bundle import bundle
 from urdutools.corpus.corpus import read_corpus
 from urdutools.training.settings import Settings
 from urdutools.training.train import scores, train

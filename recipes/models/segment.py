@@ -3,9 +3,9 @@
 import sys
 from pathlib import Path
 
-from recipes import raw
-from recipes.boundaries import mmpost, zia
-from recipes.bundle import bundle
+from recipes.data import raw
+from recipes.data.segmentation import mmpost, zia
+from recipes.models.bundle import bundle
 from urdutools.stages.tokenize import Tokenizer
 from urdutools.training.segmenter import train_segmenter, word_runs
 from urdutools.training.settings import Settings

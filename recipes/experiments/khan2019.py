@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from recipes.compounds import FEATURES
-from recipes.prepare import mmpost_sentences
+from recipes.data.prepare import mmpost_sentences
+from recipes.experiments.khan2018 import FEATURES
 from urdutools.corpus.corpus import Corpus
 from urdutools.training.settings import Settings
 from urdutools.training.train import accuracy, train

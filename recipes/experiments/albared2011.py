@@ -1,4 +1,4 @@
-"""Reruns the comparisons of Albared's thesis on the Quranic corpus: python -m recipes.thesis CORPORA [dev]"""
+"""Reruns the comparisons of Albared's thesis on the Quranic corpus: python -m recipes.experiments.albared2011 CORPORA [dev]"""
 
 import sys
 import time

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from recipes.bundle import bundle
-from recipes.prepare import split_of
+from recipes.data.prepare import split_of
+from recipes.models.bundle import bundle
 from urdutools.corpus.corpus import Corpus, read_corpus
 from urdutools.evaluation.spans import entity_scores
 from urdutools.models.file import Model

@@ -5,10 +5,10 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from recipes import untpos
-from recipes.bundle import bundle
-from recipes.corrections import FOLDERS, corrected
-from recipes.teaching import labelled, raw_sentences, taught
+from recipes.data import untpos
+from recipes.data.corrections import FOLDERS, corrected
+from recipes.models.bundle import bundle
+from recipes.models.teaching import labelled, raw_sentences, taught
 from urdutools.corpus.corpus import Corpus, read_corpus
 from urdutools.models.file import load_model
 from urdutools.script.keys import fold

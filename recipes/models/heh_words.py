@@ -6,7 +6,7 @@ from pathlib import Path
 
 import regex
 
-from recipes.raw import EDITED
+from recipes.data.raw import EDITED
 from urdutools.script.heh import AS_ARABIC, EXCEPTIONS, by_neighbours
 from urdutools.script.letters import ARABIC_HEH, ASPIRATE_HEH, HEH, URDU_LETTERS
 

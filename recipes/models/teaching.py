@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from recipes import raw
+from recipes.data import raw
 from urdutools.arrays.types import Array
 from urdutools.corpus.corpus import Corpus
 from urdutools.corpus.reading import forms_of
@@ -26,7 +26,7 @@ from urdutools.training.train import train
 # From a text to the log probability of each of the corpus's labels, in sorted order, at each token.
 Adviser = Callable[[Corpus], Array]
 
-NETWORK = Settings("lstm", str(Path(__file__).with_name("features") / "network.txt"), dropout=0.5, iterations=6)
+NETWORK = Settings("lstm", str(Path(__file__).with_name("network.txt")), dropout=0.5, iterations=6)
 
 
 def raw_sentences(corpora: Path, steps: Mapping[str, int]) -> Corpus:

@@ -1,0 +1,1 @@
+"""Downloads the public corpora, and prepares them for training and measuring."""

@@ -1,0 +1,1 @@
+"""A module for each bundled model, which builds it."""
