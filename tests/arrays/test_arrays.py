@@ -2,8 +2,9 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from urdutools.arrays.hashing import KeyIndex, Substrings, code_points, hash_strings
+from urdutools.arrays.hashing import KeyIndex, Substrings, hash_strings
 from urdutools.arrays.pieces import Coded, Pieces, join, numerals, splice
+from urdutools.arrays.unicode import code_points
 from urdutools.arrays.vocabulary import TypeCache, Vocabulary
 
 

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from urdutools.arrays.batches import padded_places
 from urdutools.models.decoding import viterbi as viterbi_module
 from urdutools.models.decoding.decoder import prune
 from urdutools.models.decoding.marginals import marginals
 from urdutools.models.decoding.viterbi import viterbi
-from urdutools.models.scorers.scorer import padded_places
 
 LABELS = 4
 problems = given(st.lists(st.integers(1, 5), max_size=4), st.integers(1, 2), st.integers(0, 999))

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from urdutools import InputError
+from urdutools.arrays.batches import Steps
 from urdutools.corpus.corpus import Corpus
-from urdutools.models.decoding.viterbi import Steps
 from urdutools.training.learners.network import Batch, initial_weights, loss_and_gradients
 from urdutools.training.settings import Settings
 from urdutools.training.train import accuracy, train

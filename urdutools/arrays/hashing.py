@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from urdutools.arrays.types import Array, Codes, Index
+from urdutools.arrays.unicode import code_points
 
 _BASE = 0x9E3779B97F4A7C15
 _MIX = np.uint64(0xD6E8FEB86659FD93)
@@ -20,24 +21,6 @@ def mix(state: Codes, values: Array) -> Codes:
     mixed ^= mixed >> _HALF
     mixed *= _MIX
     return mixed
-
-
-def code_points(text: str) -> Array:
-    return np.frombuffer(text.encode("utf-32-le"), "<u4")
-
-
-def byte_offsets(characters: Array) -> Index:
-    """Where each code point starts in UTF-8, and where the last one ends."""
-    offsets = np.zeros(len(characters) + 1, np.int32)
-    np.cumsum(np.uint8(1) + (characters > 0x7F) + (characters > 0x7FF) + (characters > 0xFFFF), out=offsets[1:])
-    return offsets
-
-
-def character_table(characters: str) -> Array:
-    """Whether each code point is one of these. Its last entry, for all higher ones, is False."""
-    table = np.zeros(ord(max(characters)) + 2, bool)
-    table[code_points(characters)] = True
-    return table
 
 
 class Substrings:

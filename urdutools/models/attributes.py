@@ -6,8 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from urdutools.arrays.hashing import KeyIndex, character_table, hash_strings, laid_out
+from urdutools.arrays.hashing import KeyIndex, hash_strings, laid_out
 from urdutools.arrays.types import Array, Codes, Index, Mask
+from urdutools.arrays.unicode import character_table
 from urdutools.script.keys import fold
 from urdutools.script.letters import URDU_LETTERS
 from urdutools.script.shapes import SHAPE_NAMES, shape_of

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from urdutools.arrays.batches import padded, padded_places
 from urdutools.arrays.types import Index
 from urdutools.arrays.vocabulary import Vocabulary
 from urdutools.errors import InputError, OptionError
@@ -11,7 +12,7 @@ from urdutools.models.attributes import Words
 from urdutools.models.decoding.constraints import Lexicon
 from urdutools.models.file import Model, load_model, reading
 from urdutools.models.predictor import Predictor
-from urdutools.models.scorers.scorer import Ids, padded, padded_places
+from urdutools.models.scorers.scorer import Ids
 from urdutools.tokens import Annotation, Tokens
 
 _CACHE_CELLS = 25_000_000  # Scores kept for word types, over all models.

@@ -6,7 +6,7 @@ Model files store hashes of these keys: a change here is a change to the file fo
 import re
 from collections.abc import Sequence
 
-from urdutools.arrays.hashing import character_table, code_points
+from urdutools.arrays.unicode import character_table, code_points
 from urdutools.script import letters
 from urdutools.script.letters import ALEF, ASPIRATE_HEH, BARI_YEH, HEH, KAF, WAW, YEH, YEH_HAMZA
 from urdutools.script.spelling import URDU_PUNCTUATION, Spelling, nfc

@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 
-from urdutools.arrays.hashing import byte_offsets, code_points
 from urdutools.arrays.pieces import Pieces, ranges
 from urdutools.arrays.types import Array, Index
+from urdutools.arrays.unicode import byte_offsets, code_points
 from urdutools.arrays.vocabulary import TypeCache
 from urdutools.script.shapes import PLAIN, token_pattern
 from urdutools.stages.chunks import Sieve, find_chunks

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from urdutools.arrays.batches import padded, padded_places
 from urdutools.arrays.types import Array, Codes, Index
 from urdutools.arrays.vocabulary import Growing, Vocabulary
 from urdutools.errors import InputError
 from urdutools.models.attributes import Words, WordTable
 from urdutools.models.file import Model
-from urdutools.models.scorers.scorer import padded, padded_places
 from urdutools.script.keys import fitting_fold
 from urdutools.tokens import Tokens
 from urdutools.training.examples import CLASS_COUNTS

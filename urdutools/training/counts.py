@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from urdutools.arrays.batches import padded, padded_places
 from urdutools.arrays.hashing import KeyIndex
 from urdutools.arrays.types import Array, Codes, Index
 from urdutools.arrays.vocabulary import Vocabulary
-from urdutools.models.scorers.scorer import padded, padded_places
 from urdutools.stages.segment.counts import Usage, pair_keys
 from urdutools.stages.segment.letters import Letters
 from urdutools.tokens import Tokens

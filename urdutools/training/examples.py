@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from urdutools.arrays.batches import padded, padded_places
 from urdutools.arrays.hashing import hash_strings
 from urdutools.arrays.types import Array, Codes, Index
 from urdutools.corpus.corpus import Corpus
 from urdutools.errors import InputError
 from urdutools.models.attributes import SPELLING_ATTRIBUTES, Words, WordTable
 from urdutools.models.file import BUNDLED, Model, load_model, reading
-from urdutools.models.scorers.scorer import padded, padded_places
 from urdutools.models.sparse import pack
 from urdutools.models.templates import MAX_OFFSET, Cell, Hasher, Template, parse_templates
 from urdutools.script.keys import fitting_fold

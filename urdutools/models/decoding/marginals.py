@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from urdutools.arrays.batches import Steps, length_batches, runs
 from urdutools.arrays.types import Array, Index, Mask, Scores
-from urdutools.models.decoding.viterbi import Steps, length_batches, runs
 
 _BATCH_CELLS = 1 << 22
 _FLOOR = -200.0  # Far below any score that counts, yet exp() of two of them is not zero.

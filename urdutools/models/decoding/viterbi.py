@@ -4,12 +4,10 @@ Tokens with one candidate cut the lattice into short runs. The runs are sorted b
 advance together, so the steps taken in Python number the longest run's tokens, not the block's.
 """
 
-from collections.abc import Iterator
-
 import numpy as np
 
-from urdutools.arrays.pieces import ranges
-from urdutools.arrays.types import Index, Mask, Scores
+from urdutools.arrays.batches import Steps, length_batches, runs
+from urdutools.arrays.types import Index, Scores
 from urdutools.models.scorers.scorer import Emissions
 
 _STEP_CELLS = 1 << 21
@@ -35,44 +33,6 @@ def viterbi(candidates: Index, emissions: Emissions, transitions: Scores) -> Ind
         choices = np.ascontiguousarray(candidates.take(steps.positions, axis=0).T, np.intp)
         _decode(steps, choices, emissions(steps.positions, choices), transitions, labels)
     return labels
-
-
-def runs(active: Mask) -> tuple[Index, Index]:
-    """The starts and lengths of the stretches of True in a mask that starts and ends with False."""
-    edges = (active[1:] != active[:-1]).nonzero()[0] + 1
-    return edges[::2], edges[1::2] - edges[::2]
-
-
-def length_batches(lengths: Index, most_runs: int, most_tokens: int) -> Iterator[Index]:
-    """Indices of runs, longest first, in batches of bounded size."""
-    longest = int(lengths.max(initial=0))
-    order = (longest - lengths).astype(np.min_scalar_type(longest)).argsort(kind="stable")
-    while len(order):
-        fitting = int(lengths.take(order[: most_runs + 1]).cumsum().searchsorted(most_tokens))
-        yield order[: fitting or 1]
-        order = order[fitting or 1 :]
-
-
-class Steps:
-    """Runs, longest first, laid out step by step: every run's first position, then every second one, and so on."""
-
-    def __init__(self, starts: Index, lengths: Index) -> None:
-        counts = len(lengths) - np.bincount(lengths).cumsum()[:-1]
-        ends = counts.cumsum()
-        self.positions = starts.take(ranges(np.zeros_like(counts), counts)) + np.arange(len(counts)).repeat(counts)
-        self.counts: list[int] = counts.tolist()
-        self.slices = list(map(slice, (ends - counts).tolist(), ends.tolist()))
-        self._lengths, self._counts = lengths, counts
-
-    def earlier(self) -> Index:
-        """For each position after the first step, the index of the one before it in its run."""
-        return ranges(self._counts.cumsum()[:-1] - self._counts[:-1], self._counts[1:])
-
-    def mirrored(self) -> Index:
-        """For each position, the index of the one that is as far from its run's end as it is from the start."""
-        members = ranges(np.zeros_like(self._counts), self._counts)
-        steps = self._lengths.take(members) - 1 - np.arange(len(self._counts)).repeat(self._counts)
-        return (self._counts.cumsum() - self._counts).take(steps) + members
 
 
 def _decode(steps: Steps, choices: Index, scores: Scores, transitions: Scores, labels: Index) -> None:

@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 
+from urdutools.arrays.batches import Steps, length_batches, runs
 from urdutools.arrays.hashing import KeyIndex
 from urdutools.arrays.pieces import ranges
 from urdutools.arrays.types import Index, Scores
 from urdutools.arrays.vocabulary import Growing
 from urdutools.models.attributes import Words, WordTable
-from urdutools.models.decoding.viterbi import Steps, length_batches, runs
 from urdutools.models.features import FeatureSums
 from urdutools.models.file import Model
 from urdutools.models.scorers.recurrent import run_lstm

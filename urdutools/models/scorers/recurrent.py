@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from urdutools.arrays.batches import Steps
 from urdutools.arrays.types import Array, Index
-from urdutools.models.decoding.viterbi import Steps
 
 
 class Trace(NamedTuple):

@@ -4,8 +4,6 @@ from collections.abc import Callable, Mapping
 from importlib import import_module
 from typing import Protocol, TypeAlias
 
-import numpy as np
-
 from urdutools.arrays.types import Index, Scores
 from urdutools.models.attributes import Words
 from urdutools.models.file import Model
@@ -35,16 +33,3 @@ class Scorer(Protocol):
 def prepare_scorer(model: Model) -> Callable[[], Scorer]:
     """A maker of the model's scorers, each with an empty store of word types."""
     return import_module(f"urdutools.models.scorers.{SCORERS[model.header['learner']]}").prepare(model)
-
-
-def padded_places(bounds: Index, padding: int) -> tuple[Index, int]:
-    """Where each token goes when `padding` slots lie round every sentence, and the number of all slots."""
-    sizes = bounds[1:] - bounds[:-1]
-    shifts = np.arange(padding, padding * len(bounds), padding).repeat(sizes)
-    return np.arange(bounds[-1]) + shifts, int(bounds[-1]) + padding * len(bounds)
-
-
-def padded(values: Index, places: Index, size: int) -> Index:
-    slots = np.zeros(size, values.dtype)
-    slots[places] = values
-    return slots

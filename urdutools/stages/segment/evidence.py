@@ -4,9 +4,9 @@ from functools import cached_property
 
 import numpy as np
 
-from urdutools.arrays.hashing import character_table
+from urdutools.arrays.batches import Steps
 from urdutools.arrays.types import Array, Index, Scores
-from urdutools.models.decoding.viterbi import Steps
+from urdutools.arrays.unicode import character_table
 from urdutools.models.templates import Cell
 from urdutools.script.letters import NON_JOINERS
 from urdutools.stages.segment.counts import STEPS_PER_BIT, Usage

@@ -5,9 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from urdutools.arrays.hashing import Substrings, byte_offsets, code_points
+from urdutools.arrays.batches import padded, padded_places
+from urdutools.arrays.hashing import Substrings
 from urdutools.arrays.types import Array, Codes, Index, Mask
-from urdutools.models.scorers.scorer import padded, padded_places
+from urdutools.arrays.unicode import byte_offsets, code_points
 from urdutools.script import letters as script
 
 PADDING = 4

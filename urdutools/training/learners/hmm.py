@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from urdutools.arrays.batches import padded_places
 from urdutools.arrays.types import Array, Index
 from urdutools.errors import OptionError
 from urdutools.models.attributes import Words
 from urdutools.models.file import Model
 from urdutools.models.scorers.hmm import MAX_CELLS
-from urdutools.models.scorers.scorer import padded_places
 from urdutools.models.sparse import pack
 from urdutools.training.examples import Examples
 from urdutools.training.learners.guesser import fit_guesser

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from urdutools.arrays.batches import Steps
 from urdutools.arrays.types import Array, Index
 from urdutools.models.attributes import WordTable
-from urdutools.models.decoding.viterbi import Steps
 from urdutools.models.file import Model
 from urdutools.models.scorers.lstm import LAYERS, VECTOR_SCALE, in_parts
 from urdutools.models.tagger import BlockTagger

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from urdutools.arrays.batches import Steps
 from urdutools.arrays.types import Array, Index
 from urdutools.models.decoding.marginals import Chain
-from urdutools.models.decoding.viterbi import Steps
 from urdutools.models.scorers.recurrent import Trace, run_lstm
 
 Weights = dict[str, Array]
