@@ -1,7 +1,7 @@
 """The sentences and tokens of a block, held as arrays of byte ranges."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -16,6 +16,23 @@ def line_ends(data: bytes) -> Index:
     return (np.frombuffer(data, np.uint8) == ord("\n")).nonzero()[0]
 
 
+class Annotation(NamedTuple):
+    """A value for each token. `field` is a CoNLL-U column in lower case, or else a key of MISC."""
+
+    field: str
+    values: Coded | Pieces
+    blank: bytes = b""  # The value, if any, that MISC leaves unsaid.
+
+    def pieces(self) -> Pieces:
+        return self.values.pieces() if isinstance(self.values, Coded) else self.values
+
+    def strings(self) -> list[str]:
+        if isinstance(self.values, Pieces):
+            return self.values.strings()
+        names = [value.decode() for value in self.values.values]
+        return list(map(names.__getitem__, self.values.ids.tolist()))
+
+
 @dataclass
 class Tokens:
     """Forms as ranges of `data`. Sentence `i` is tokens `bounds[i]` up to `bounds[i + 1]`, and is never empty."""
@@ -24,6 +41,8 @@ class Tokens:
     starts: Index
     ends: Index
     bounds: Index
+    # What the stages and models so far have added, in their order.
+    annotations: list[Annotation] = field(default_factory=list, kw_only=True)
 
     @classmethod
     def of(cls, sentences: Sequence[Sequence[str]]) -> "Tokens":
@@ -77,6 +96,14 @@ class Tokens:
         """A column as feature templates number them, the form being 0."""
         return self.forms
 
+    def given(self, name: str) -> Pieces | None:
+        """The input's own values of a CoNLL-U field or MISC key, or None if it has no such column."""
+        return None
+
+    def annotation(self, name: str) -> Annotation | None:
+        """The latest annotation that a stage or model has made of a field."""
+        return next((each for each in reversed(self.annotations) if each.field == name), None)
+
 
 @dataclass
 class MendedTokens(Tokens):
@@ -88,20 +115,3 @@ class MendedTokens(Tokens):
     @cached_property
     def forms(self) -> Pieces:
         return self.spans.replaced(self.mended, self.mended_forms)
-
-
-class Annotation(NamedTuple):
-    """A value for each token. `field` is a CoNLL-U column in lower case, or else a key of MISC."""
-
-    field: str
-    values: Coded | Pieces
-    blank: bytes = b""  # The value, if any, that MISC leaves unsaid.
-
-    def pieces(self) -> Pieces:
-        return self.values.pieces() if isinstance(self.values, Coded) else self.values
-
-    def strings(self) -> list[str]:
-        if isinstance(self.values, Pieces):
-            return self.values.strings()
-        names = [value.decode() for value in self.values.values]
-        return list(map(names.__getitem__, self.values.ids.tolist()))

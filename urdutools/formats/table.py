@@ -39,6 +39,10 @@ class Table(Tokens):
     def column(self, index: int) -> Pieces:
         return self.cells(index + self.conllu) if index else self.forms
 
+    def given(self, name: str) -> Pieces | None:
+        names = CONLLU_FIELDS if self.conllu else self.block.layout.header
+        return self.cells(names.index(name.lower())) if name.lower() in names else None
+
     def cells(self, index: int, rows: Index | None = None) -> Pieces:
         """The cells at one place of each token's line, or of the lines `rows`."""
         before = self.line_stops.take(self.rows if rows is None else rows)
@@ -63,9 +67,10 @@ class _Edited(Table):
 
     def __init__(self, block: Block, line_numbers: Index) -> None:
         self.block, self.data, self._numbers = block, block.data, line_numbers
+        self.annotations = []
 
     def __getattr__(self, name: str) -> Any:
-        vars(self).update(vars(parse_rows(self.block, self._numbers)))
+        vars(self).update(vars(parse_rows(self.block, self._numbers)), annotations=self.annotations)
         return object.__getattribute__(self, name)
 
 
