@@ -8,14 +8,14 @@ from urdutools.arrays.batches import padded, padded_places
 from urdutools.arrays.hashing import KeyIndex
 from urdutools.arrays.types import Array, Codes, Index
 from urdutools.arrays.vocabulary import Vocabulary
-from urdutools.stages.segment.counts import Usage, pair_keys
+from urdutools.stages.segment.counts import WordCounts, pair_keys
 from urdutools.stages.segment.letters import Letters
 from urdutools.tokens import Tokens
 
 _MOST_WORDS, _MOST_PAIRS = 90_000, 330_000
 
 
-class Counts:
+class WordCounter:
     """Word and pair counts, to which texts are added and from which a part can be left out."""
 
     def __init__(self) -> None:
@@ -32,8 +32,8 @@ class Counts:
         self._texts.append((np.concatenate([np.zeros(1, np.int32), *streams]), weight))
         return len(self._texts) - 1
 
-    def usages(self, left_out: Iterable[int | None]) -> Iterable[dict[str, Array]]:
-        """The arrays of a Usage for each text left out in turn; None leaves none out."""
+    def held_out_arrays(self, left_out: Iterable[int | None]) -> Iterable[dict[str, Array]]:
+        """The arrays of a WordCounts for each text left out in turn; None leaves none out."""
         letters = Letters.of(self._forms)
         hashes = letters.line_hashes * letters.pure
         words = [_tally(hashes, np.bincount(stream, minlength=len(hashes)) * weight) for stream, weight in self._texts]
@@ -57,7 +57,9 @@ class Counts:
                 KeyIndex(keys).find(hashes.take(line)),
                 np.append(pair_counts, 0).take(KeyIndex(all_pairs).find(halves)),
             )
-            yield Usage.arrays(keys, counts, counts >= apart[:-1], *_commonest([(all_pairs, pair_counts)], _MOST_PAIRS))
+            yield WordCounts.arrays(
+                keys, counts, counts >= apart[:-1], *_commonest([(all_pairs, pair_counts)], _MOST_PAIRS)
+            )
 
 
 def _tally(keys: Codes, counts: Array) -> tuple[Codes, Array]:

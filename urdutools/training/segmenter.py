@@ -17,13 +17,14 @@ from urdutools.models.attributes import WordTable
 from urdutools.models.file import Model
 from urdutools.models.templates import Hasher, Template
 from urdutools.script.letters import NON_JOINERS, ZWNJ
-from urdutools.stages.segment.counts import Usage
-from urdutools.stages.segment.evidence import ATTRIBUTES, Covers, Evidence
+from urdutools.stages.segment.counts import WordCounts
+from urdutools.stages.segment.evidence import ATTRIBUTES, Evidence
 from urdutools.stages.segment.gaps import COMPOUND, INSIDE, LABELS, WORD, open_gaps
+from urdutools.stages.segment.lattice import WordLattice
 from urdutools.stages.segment.letters import NON_JOINER, PADDING, SPACE, Letters
 from urdutools.stages.segment.repair import may_mend
 from urdutools.tokens import Tokens
-from urdutools.training.counts import Counts
+from urdutools.training.counts import WordCounter
 from urdutools.training.examples import PRESETS, Features, load_classes, parse_template_file
 from urdutools.training.learners import crf
 from urdutools.training.settings import Settings
@@ -68,7 +69,7 @@ def train_segmenter(
     if sum(run.count(" ") for run in runs) < 20:
         raise InputError("too little spaced Urdu text to learn word boundaries from")
     templates = _templates(settings.features)
-    counts, rng = Counts(), np.random.default_rng(settings.seed)
+    counts, rng = WordCounter(), np.random.default_rng(settings.seed)
     counts.add(raw)
     parts = [(runs[a:b], for_repair[c:d]) for (a, b), (c, d) in zip(_split(runs), _split(for_repair), strict=True)]
     numbers = [
@@ -76,34 +77,37 @@ def train_segmenter(
         for own, other in parts
     ]
     # Each part is described by the counts of the others, so that it has unknown words as new text does.
-    arrays, *held_out = counts.usages([None, *numbers])
+    arrays, *held_out = counts.held_out_arrays([None, *numbers])
     classes = load_classes(settings.classes, "urdu")
     for each in (arrays, *held_out):
         each["usage.classes"] = _classes_of(each["usage.words"], classes)
-    usages = list(map(Usage, held_out))
+    part_counts = list(map(WordCounts, held_out))
     examples = {
         "scratch": [[(re.sub(f"[ {ZWNJ}]", "", run), run) for run in own] for own, _ in parts],
-        "repair": [_damaged([*own, *other], usage, rng) for (own, other), usage in zip(parts, usages, strict=True)],
+        "repair": [
+            _damaged([*own, *other], word_counts, rng)
+            for (own, other), word_counts in zip(parts, part_counts, strict=True)
+        ],
     }
     model = Model({"task": "segment", "learner": "crf", "labels": LABELS, "scores": {}}, arrays)
     model.header["data"] = {"words": sum(run.count(" ") + 1 for run in (*runs, *for_repair))}
     model.header["templates"] = [template.text for template in templates]
-    model.header["protected"] = _outnumbered(runs, Usage(arrays))
+    model.header["protected"] = _outnumbered(runs, WordCounts(arrays))
     for name, by_part in examples.items():
-        model.add_part(name, _fit(name, by_part, usages, templates, settings))
+        model.add_part(name, _fit(name, by_part, part_counts, templates, settings))
     if any(ZWNJ in run for run in runs):
         model.add_part("compounds", train(joining_corpus(runs), replace(_penalised(settings), features=None)))
     return model
 
 
-def _outnumbered(runs: Sequence[str], usage: Usage) -> list[str]:
+def _outnumbered(runs: Sequence[str], word_counts: WordCounts) -> list[str]:
     """True words that are written less often than a pair of words with their letters. Repair must leave them."""
     words = sorted(
         word
         for word, count in Counter(" ".join(runs).split()).items()
         if count > 1 and len(word) > 3 and ZWNJ not in word
     )
-    return list(compress(words, ~usage.genuine.take(usage.words.find(Letters.of(words).line_hashes))))
+    return list(compress(words, ~word_counts.genuine.take(word_counts.words.find(Letters.of(words).line_hashes))))
 
 
 def _penalised(settings: Settings) -> Settings:
@@ -134,7 +138,7 @@ def _templates(features: str | None) -> list[Template]:
     return templates
 
 
-def _damaged(runs: Sequence[str], usage: Usage, rng: np.random.Generator) -> list[Example]:
+def _damaged(runs: Sequence[str], word_counts: WordCounts, rng: np.random.Generator) -> list[Example]:
     """Words with spaces dropped between them, and pairs that repair would ask about, true or made."""
     examples: Counter[Example] = Counter()
     pairs: list[Example] = []
@@ -156,20 +160,24 @@ def _damaged(runs: Sequence[str], usage: Usage, rng: np.random.Generator) -> lis
         Letters.of([pick(typed) for typed, _ in pairs]).line_hashes
         for pick in (lambda typed: typed.split()[0], lambda typed: typed.split()[1], str)
     )
-    examples.update(pairs[index] for index in may_mend(usage, left, right, joined).tolist())
+    examples.update(pairs[index] for index in may_mend(word_counts, left, right, joined).tolist())
     # A common word teaches little more the hundredth time.
     return [example for example, count in examples.items() for _ in range(math.isqrt(count))]
 
 
 def _fit(
-    name: str, by_part: list[list[Example]], usages: list[Usage], templates: list[Template], settings: Settings
+    name: str,
+    by_part: list[list[Example]],
+    part_counts: list[WordCounts],
+    templates: list[Template],
+    settings: Settings,
 ) -> Model:
     hashes, labels, firsts = [], [], []
-    for examples, usage in zip(by_part, usages, strict=True):
+    for examples, word_counts in zip(by_part, part_counts, strict=True):
         typed, meant = (Letters.of([example[side] for example in examples]) for side in (0, 1))
-        covers = Covers(typed, usage, usage.costs)
-        slots = open_gaps(typed, covers, _LEAST_ODDS[name]).nonzero()[0]
-        hashes.append(Hasher(templates)(Evidence(typed, usage, covers, slots), len(slots)))
+        lattice = WordLattice(typed, word_counts, word_counts.costs)
+        slots = open_gaps(typed, lattice, _LEAST_ODDS[name]).nonzero()[0]
+        hashes.append(Hasher(templates)(Evidence(typed, word_counts, lattice, slots), len(slots)))
         before = meant.before.take(slots)
         labels.append(np.select([before == SPACE, before == NON_JOINER], [WORD, COMPOUND], INSIDE))
         firsts.append(np.diff(slots, prepend=-2) > 1)

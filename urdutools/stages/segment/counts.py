@@ -21,7 +21,7 @@ def pair_keys(left: Codes, right: Codes) -> Codes:
     return mix(mix(left, np.zeros(1)), right) >> _HIGH << _HIGH
 
 
-class Usage:
+class WordCounts:
     def __init__(self, arrays: Mapping[str, Array]) -> None:
         self.words = KeyIndex(arrays["usage.words"])
         self._pairs = KeyIndex(arrays["usage.pairs"].astype(np.uint64) << _HIGH)

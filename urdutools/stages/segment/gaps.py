@@ -9,8 +9,9 @@ from urdutools.models.decoding.viterbi import viterbi
 from urdutools.models.file import Model
 from urdutools.models.scorers.linear import read_weights
 from urdutools.models.templates import Hasher
-from urdutools.stages.segment.counts import Usage
-from urdutools.stages.segment.evidence import Covers, Evidence
+from urdutools.stages.segment.counts import WordCounts
+from urdutools.stages.segment.evidence import Evidence
+from urdutools.stages.segment.lattice import WordLattice
 from urdutools.stages.segment.letters import NON_JOINER, SPACE, Letters
 
 LABELS = ("inside", "word", "compound")
@@ -18,17 +19,17 @@ INSIDE, WORD, COMPOUND = range(3)
 Labeller = Callable[[Letters], Index]
 
 
-def open_gaps(letters: Letters, covers: Covers, least_odds: float) -> Mask:
+def open_gaps(letters: Letters, lattice: WordLattice, least_odds: float) -> Mask:
     """The gaps worth asking about: any with a space, and those where the word list allows a boundary."""
-    plausible = (covers.odds[: len(letters)] >= least_odds) | (letters.before == SPACE)
+    plausible = (lattice.odds[: len(letters)] >= least_odds) | (letters.before == SPACE)
     return letters.inner & plausible & (letters.before != NON_JOINER)
 
 
 class GapModel:
     """Gaps that are not open are inside a word, and cut the chain as a sentence's end does."""
 
-    def __init__(self, model: Model, usage: Usage) -> None:
-        self._usage, self._transitions = usage, model.arrays["transitions"]
+    def __init__(self, model: Model, word_counts: WordCounts) -> None:
+        self._word_counts, self._transitions = word_counts, model.arrays["transitions"]
         templates, self._features, self._weights = read_weights(model, len(self._transitions) - 1)
         self._hasher = Hasher(templates)
         self._least_odds = float(model.header["least_odds"])
@@ -36,11 +37,11 @@ class GapModel:
         self._caution = np.array(model.header["caution"], np.float32).reshape(2)
 
     def __call__(self, letters: Letters) -> Index:
-        covers = Covers(letters, self._usage, self._usage.costs)
-        asked, size = open_gaps(letters, covers, self._least_odds), self._weights.shape[1]
+        lattice = WordLattice(letters, self._word_counts, self._word_counts.costs)
+        asked, size = open_gaps(letters, lattice, self._least_odds), self._weights.shape[1]
 
         def emissions(slots: Index, candidates: Index) -> Scores:
-            found = self._features.find(self._hasher(Evidence(letters, self._usage, covers, slots), len(slots)))
+            found = self._features.find(self._hasher(Evidence(letters, self._word_counts, lattice, slots), len(slots)))
             scores = np.zeros((len(slots), size), np.float32)
             for rows in found:
                 scores += self._weights.take(rows, axis=0)
@@ -54,11 +55,11 @@ class GapModel:
 class MaximumMatching:
     """The baseline: the cover with the fewest dictionary words. A letter outside any costs as much as three."""
 
-    def __init__(self, usage: Usage) -> None:
-        self._usage = usage
+    def __init__(self, word_counts: WordCounts) -> None:
+        self._word_counts = word_counts
         # Frequency only breaks ties.
-        self._costs = 1 + usage.costs / 1000
+        self._costs = 1 + word_counts.costs / 1000
 
     def __call__(self, letters: Letters) -> Index:
-        covers = Covers(letters, self._usage, self._costs, unknown=1, per_letter=3)
-        return (letters.inner & (covers.odds[: len(letters)] > 0) & (letters.before != NON_JOINER)) * WORD
+        lattice = WordLattice(letters, self._word_counts, self._costs, unknown=1, per_letter=3)
+        return (letters.inner & (lattice.odds[: len(letters)] > 0) & (letters.before != NON_JOINER)) * WORD

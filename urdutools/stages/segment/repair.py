@@ -10,7 +10,7 @@ from urdutools.arrays.types import Array, Codes, Index, Mask
 from urdutools.arrays.vocabulary import TypeCache
 from urdutools.script.wordlists import BOUND_PREFIXES, BOUND_SUFFIXES
 from urdutools.stages.segment import cuts
-from urdutools.stages.segment.counts import STEPS_PER_BIT, Usage
+from urdutools.stages.segment.counts import STEPS_PER_BIT, WordCounts
 from urdutools.stages.segment.cuts import Cuts
 from urdutools.stages.segment.gaps import INSIDE, WORD, Labeller
 from urdutools.stages.segment.letters import SPACE, Letters
@@ -22,11 +22,11 @@ _COMMON = 3 * STEPS_PER_BIT
 _RARER = 2 * STEPS_PER_BIT
 
 
-def may_mend(usage: Usage, left: Codes, right: Codes, joined: Codes) -> Index:
+def may_mend(word_counts: WordCounts, left: Codes, right: Codes, joined: Codes) -> Index:
     """The pairs that are a known string when joined, and not far more often written apart."""
-    levels = usage.level(joined)
+    levels = word_counts.level(joined)
     known = levels.nonzero()[0]
-    return known[levels.take(known) + _RARER >= usage.pair_level(left.take(known), right.take(known))]
+    return known[levels.take(known) + _RARER >= word_counts.pair_level(left.take(known), right.take(known))]
 
 
 def _is_affixed(left: str, right: str = "") -> bool:
@@ -41,8 +41,10 @@ def in_batches(strings: list[str], compute: Callable[[list[str]], tuple[Array, I
 class Repairer:
     """Words in `protected` are neither split nor joined to a neighbour, and pairs in `apart` are not joined."""
 
-    def __init__(self, label: Labeller, usage: Usage, protected: Collection[str], apart: Collection[str]) -> None:
-        self._label, self._usage = label, usage
+    def __init__(
+        self, label: Labeller, word_counts: WordCounts, protected: Collection[str], apart: Collection[str]
+    ) -> None:
+        self._label, self._word_counts = label, word_counts
         self._protected = Letters.of(list(protected)).line_hashes
         self._apart = Letters.of(list(apart)).line_hashes
         self._words = TypeCache(lambda words: in_batches(words, self._study))
@@ -71,7 +73,7 @@ class Repairer:
         whole[letters.line_of(slots)] = labels.take(slots) == INSIDE
         whole[letters.line_of(labels.nonzero()[0])] = False
         whole |= np.array([_is_affixed(*pair.split(" ", 1)) for pair in pairs]) & (
-            self._usage.level(letters.line_hashes) > _COMMON
+            self._word_counts.level(letters.line_hashes) > _COMMON
         )
         return whole & ~np.isin(letters.line_hashes, self._apart), np.ones(len(pairs), np.intp)
 
@@ -80,7 +82,7 @@ class Repairer:
         rows, firsts, counts = self._words(tokens.forms)
         hashes = rows.take(firsts)
         joined = hashes[:-1] + rows[1:].take(firsts[:-1]) * hashes[1:]
-        pairs = may_mend(self._usage, hashes[:-1], hashes[1:], joined * (hashes[1:] > 0))
+        pairs = may_mend(self._word_counts, hashes[:-1], hashes[1:], joined * (hashes[1:] > 0))
         pairs = pairs[spaced.take(pairs)]
         texts: Pieces = weave(tokens.forms.take(pairs), b" ", tokens.forms.take(pairs + 1))
         pairs = pairs[self._pairs.values(texts)]

@@ -11,7 +11,7 @@ from urdutools.formats.table import Table
 from urdutools.models.file import load_model, reading
 from urdutools.script.letters import ZWNJ
 from urdutools.stages.segment.compounds import Compounder
-from urdutools.stages.segment.counts import Usage
+from urdutools.stages.segment.counts import WordCounts
 from urdutools.stages.segment.cuts import Cuts
 from urdutools.stages.segment.gaps import GapModel, MaximumMatching
 from urdutools.stages.segment.options import Segmenting
@@ -31,12 +31,12 @@ class Segmenter:
         with reading(model.name):
             if model.header["task"] != "segment":
                 raise InputError("is not a segment model; make one with urdu-train --task segment", model.name)
-            usage = Usage(model.arrays)
+            word_counts = WordCounts(model.arrays)
             part = model.part("scratch" if choices.from_scratch else "repair")
-            label = MaximumMatching(usage) if choices.method == "maxmatch" else GapModel(part, usage)
+            label = MaximumMatching(word_counts) if choices.method == "maxmatch" else GapModel(part, word_counts)
             self._cut: Callable[[Tokens, Mask, Mask], Cuts]
             kept = [*whole, *model.header["protected"]]
-            self._cut = FromScratch(label, whole) if choices.from_scratch else Repairer(label, usage, kept, apart)
+            self._cut = FromScratch(label, whole) if choices.from_scratch else Repairer(label, word_counts, kept, apart)
             self._compounder = None
             if choices.compounds:
                 learnt = model.part("compounds") if "compounds" in model.header["parts"] else None
