@@ -17,11 +17,12 @@ from recipes.data.corrections import relabelled
 from recipes.models import ner as entities
 from urdutools import Pipeline, normalize
 from urdutools.corpus.corpus import read_corpus
+from urdutools.evaluation.accuracy import predict
 from urdutools.models.file import load_model
 from urdutools.script.keys import fold
 from urdutools.script.letters import ZWNJ
 from urdutools.script.shapes import shape_of
-from urdutools.training.train import LEARNERS, predict
+from urdutools.training.train import LEARNERS
 
 CORPORA = ("udtb-upos", "mmpost")
 PEERS = {"reference tagger": "reference", "19-feature CRF": "plain", "UDPipe 1": "udpipe", "NLTK TnT": "nltk"}

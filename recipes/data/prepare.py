@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from urdutools.corpus.convert import with_sentences
+from urdutools.corpus.sentences import with_sentences
 from urdutools.formats.rows import Sheet
 from urdutools.formats.sheets import read_csv, read_xlsx
 

@@ -1,4 +1,7 @@
-"""Reruns the comparisons of Albared's thesis on the Quranic corpus: python -m recipes.experiments.albared2011 CORPORA [dev]"""
+"""Reruns the comparisons of Albared's thesis on the Quranic corpus.
+
+Usage: python -m recipes.experiments.albared2011 CORPORA [dev]
+"""
 
 import sys
 import time
@@ -10,9 +13,10 @@ from typing import Any
 import numpy as np
 
 from urdutools.corpus.corpus import Corpus, read_corpus
+from urdutools.evaluation.accuracy import predict
 from urdutools.models.scorers.smoothing import SMOOTHERS
 from urdutools.training.settings import Settings
-from urdutools.training.train import predict, train
+from urdutools.training.train import train
 
 HMM = Settings("hmm")
 PLAIN = replace(HMM, lexicalize=0, mixing="linear")  # As in the thesis.

@@ -9,11 +9,12 @@ from pathlib import Path
 from recipes.data.segmentation import f1, gaps, zia
 from urdutools import Tagger, segment
 from urdutools.corpus.corpus import Corpus, read_corpus
+from urdutools.evaluation.accuracy import predict
 from urdutools.script.keys import fold
 from urdutools.script.letters import ZWNJ
 from urdutools.training.segmenter import joining_corpus
 from urdutools.training.settings import Settings
-from urdutools.training.train import predict, train
+from urdutools.training.train import train
 
 FEATURES = Path(__file__).with_name("features")
 Sentences = list[list[str]]

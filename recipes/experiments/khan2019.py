@@ -9,8 +9,9 @@ import numpy as np
 from recipes.data.prepare import mmpost_sentences
 from recipes.experiments.khan2018 import FEATURES
 from urdutools.corpus.corpus import Corpus
+from urdutools.evaluation.accuracy import model_accuracy
 from urdutools.training.settings import Settings
-from urdutools.training.train import accuracy, train
+from urdutools.training.train import train
 
 
 def single_tokens(corpus: Corpus) -> Corpus:
@@ -23,7 +24,7 @@ def single_tokens(corpus: Corpus) -> Corpus:
 def ali_protocol(corpus: Corpus, seed: int) -> float:
     test, training = np.split(np.random.default_rng(seed).permutation(len(corpus)), [len(corpus) // 5])
     settings = Settings(features=str(FEATURES / "ali2024-tokens.txt"), fold="none", c1=0.1, c2=0.1)
-    return accuracy(train(corpus.select(training), settings), corpus.select(test), exact=True)
+    return model_accuracy(train(corpus.select(training), settings), corpus.select(test), exact=True)
 
 
 def main(corpora: Path, results: list[Path]) -> None:

@@ -7,8 +7,9 @@ import numpy as np
 
 from recipes.models.bundle import bundle
 from urdutools.corpus.corpus import read_corpus
+from urdutools.evaluation.accuracy import score_model
 from urdutools.training.settings import Settings
-from urdutools.training.train import scores, train
+from urdutools.training.train import train
 
 SETTINGS = Settings("svm", decompose="none")
 FOLDS = 5
@@ -18,7 +19,7 @@ def main(corpora: Path) -> None:
     corpus = read_corpus([str(corpora / "udtb/dev.conllu")], "feats", lemma_column="lemma")
     sentences = np.arange(len(corpus.bounds) - 1)
     folds = [
-        scores(train(corpus.select(np.setdiff1d(sentences, held)), SETTINGS), corpus.select(held))
+        score_model(train(corpus.select(np.setdiff1d(sentences, held)), SETTINGS), corpus.select(held))
         for held in np.array_split(sentences, FOLDS)
     ]
     means = {f"{FOLDS}-fold {name}": round(float(np.mean([fold[name] for fold in folds])), 2) for name in folds[0]}

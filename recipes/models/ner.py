@@ -8,10 +8,11 @@ import numpy as np
 from recipes.data.prepare import split_of
 from recipes.models.bundle import bundle
 from urdutools.corpus.corpus import Corpus, read_corpus
+from urdutools.evaluation.accuracy import predict
 from urdutools.evaluation.spans import entity_scores
 from urdutools.models.file import Model
 from urdutools.training.settings import Settings
-from urdutools.training.train import predict, train
+from urdutools.training.train import train
 
 UNER = "UNER (Khan, Daud, Nasir and Amjad 2016)"
 

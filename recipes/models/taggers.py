@@ -8,8 +8,9 @@ from recipes.data.corrections import FIXED, FOLDERS, corrected, relabelled
 from recipes.models.bundle import bundle, halved
 from recipes.models.teaching import NETWORK, ensemble, taught
 from urdutools.corpus.corpus import read_corpus
+from urdutools.evaluation.accuracy import model_accuracy
 from urdutools.models.file import Model
-from urdutools.training.train import accuracy, train
+from urdutools.training.train import train
 
 SUMMARIES = {
     "upos": "Universal part-of-speech tags (UPOS)",
@@ -27,7 +28,8 @@ def main(corpora: Path, name: str, work: Path) -> None:
     def save(model: Model, title: str) -> None:
         labels = {"published": dev, "corrected": relabelled(dev, name)}
         scores = {
-            f"dev accuracy, {kind} labels": round(accuracy(halved(model), gold), 2) for kind, gold in labels.items()
+            f"dev accuracy, {kind} labels": round(model_accuracy(halved(model), gold), 2)
+            for kind, gold in labels.items()
         }
         bundle(model, title, SUMMARIES[title], scores=scores)
 

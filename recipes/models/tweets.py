@@ -10,9 +10,9 @@ from recipes.data.corrections import FOLDERS, corrected
 from recipes.models.bundle import bundle
 from recipes.models.teaching import labelled, raw_sentences, taught
 from urdutools.corpus.corpus import Corpus, read_corpus
+from urdutools.evaluation.accuracy import model_accuracy, predict
 from urdutools.models.file import load_model
 from urdutools.script.keys import fold
-from urdutools.training.train import accuracy, predict
 
 RAW = {"raw/tweets.txt": 1, "raw/makhzan.txt": 16, "raw/headlines.txt": 8}
 
@@ -35,7 +35,7 @@ def main(corpora: Path) -> None:
     gold.sources = [f"{folder}/train.tsv" for folder in FOLDERS.values()]
     silver = labelled(gold, raw_sentences(corpora, RAW), untpos.FIXED)
     model = taught(gold, silver, untpos.FIXED, 80_000)
-    scores = {"accuracy on the mapped news dev sets": round(accuracy(model, mapped(corpora, "dev")), 2)}
+    scores = {"accuracy on the mapped news dev sets": round(model_accuracy(model, mapped(corpora, "dev")), 2)}
     bundle(model, "tweets", "UNTPOS tags for social media (XPOS)", scores=scores)
 
 

@@ -3,8 +3,8 @@ import pytest
 from tests.helpers import CORPORA, needs_corpora
 from urdutools import Pipeline, Tagger
 from urdutools.corpus.corpus import read_corpus
+from urdutools.evaluation.accuracy import model_accuracy
 from urdutools.models.file import load_model
-from urdutools.training.train import accuracy
 
 PIPELINE = Pipeline()
 
@@ -37,10 +37,10 @@ def test_a_lexicon_fixes_or_limits_tags():
 @needs_corpora
 def test_upos_on_dev_in_any_spelling():
     dev, model = read_corpus([str(CORPORA / "udtb-upos/dev.tsv")]), load_model("upos")
-    plain = accuracy(model, dev)
+    plain = model_accuracy(model, dev)
     assert plain > 94
     dev.columns[0] = [form.translate(str.maketrans("یکہھ", "يكهه")) for form in dev.forms]
-    assert accuracy(model, dev) == pytest.approx(plain, abs=0.1)
+    assert model_accuracy(model, dev) == pytest.approx(plain, abs=0.1)
 
 
 def test_morph_gives_lemmas_in_the_spelling_of_the_text():

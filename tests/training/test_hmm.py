@@ -4,10 +4,11 @@ import pytest
 
 from tests.helpers import CORPORA, needs_corpora
 from urdutools.corpus.corpus import Corpus, read_corpus
+from urdutools.evaluation.accuracy import model_accuracy, predict
 from urdutools.models.tagger import BlockTagger
 from urdutools.tokens import Tokens
 from urdutools.training.settings import Settings
-from urdutools.training.train import accuracy, predict, train
+from urdutools.training.train import train
 
 STEMS = ["".join(letters) for letters in product("bcdfg", repeat=3)]
 
@@ -28,7 +29,7 @@ def words(shapes, stems):
 def test_each_guesser_sees_its_own_clue(guesser, shapes, blind):
     training, test = words(shapes, STEMS[:100]), words(shapes, STEMS[100:])
     scores = [
-        accuracy(train(training, Settings("hmm", guesser=names, augmented="a", mixing="linear")), test)
+        model_accuracy(train(training, Settings("hmm", guesser=names, augmented="a", mixing="linear")), test)
         for names in ([guesser], [guesser, blind], [blind])
     ]
     assert scores[:2] == [100, 100]
@@ -50,7 +51,8 @@ def test_the_analyser_narrows_the_guess():
     assert predict(train(training, Settings("hmm")), test) == ["A", "A"]
     for weights in ("uniform", "proportional"):
         assert (
-            accuracy(train(training, Settings("hmm", analyser={"zzos": ["B"]}, analyser_weights=weights)), test) == 100
+            model_accuracy(train(training, Settings("hmm", analyser={"zzos": ["B"]}, analyser_weights=weights)), test)
+            == 100
         )
 
 
@@ -62,7 +64,7 @@ def test_other_languages_keep_their_letters_apart():
         ("\u0645\u064e\u0646", "R"),
     ]
     corpus = Corpus.of([pair] for pair in pairs * 5)
-    assert accuracy(train(corpus, Settings("hmm")), corpus) == 100
+    assert model_accuracy(train(corpus, Settings("hmm")), corpus) == 100
 
 
 @needs_corpora
@@ -71,7 +73,7 @@ def test_other_languages_keep_their_letters_apart():
 )
 def test_defaults_on_dev(name, column, least):
     training, dev = (read_corpus([str(CORPORA / f"{name}/{split}.tsv")], column) for split in ("train", "dev"))
-    assert accuracy(train(training, Settings("hmm")), dev) > least
+    assert model_accuracy(train(training, Settings("hmm")), dev) > least
 
 
 def test_confidence_counts_only_the_states_that_a_word_can_have():

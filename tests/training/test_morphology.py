@@ -4,8 +4,9 @@ import pytest
 
 from tests.helpers import rows, run
 from urdutools.corpus.corpus import Corpus
+from urdutools.evaluation.accuracy import model_accuracy, predict
 from urdutools.training.settings import Settings
-from urdutools.training.train import accuracy, predict, train
+from urdutools.training.train import train
 
 STEMS = ["".join(letters) for letters in product("bcdf", repeat=3)]
 ENDINGS = {
@@ -27,7 +28,7 @@ def inflected(stems):
 def test_decomposed_tags_are_right_and_always_coherent(learner, voting, decompose):
     model = train(inflected(STEMS[:50]), Settings(learner, decompose=decompose, voting=voting))
     assert len(model.header["parts"]) > 1
-    assert accuracy(model, inflected(STEMS[50:])) == 100
+    assert model_accuracy(model, inflected(STEMS[50:])) == 100
     nonsense = Corpus.of([("".join(letters), "_")] for letters in product("uasmeitn", repeat=3))
     assert set(predict(model, nonsense)) <= set(ENDINGS.values())
 

@@ -4,9 +4,10 @@ import pytest
 from urdutools import InputError
 from urdutools.arrays.batches import Steps
 from urdutools.corpus.corpus import Corpus
+from urdutools.evaluation.accuracy import model_accuracy
 from urdutools.training.learners.network import Batch, initial_weights, loss_and_gradients
 from urdutools.training.settings import Settings
-from urdutools.training.train import accuracy, train
+from urdutools.training.train import train
 from urdutools.training.vectors import read_word2vec
 
 
@@ -35,8 +36,8 @@ def test_gradients_equal_finite_differences(chained, directions):
 
 def test_only_the_bidirectional_network_sees_ahead():
     corpus = Corpus.of([[("w", last.upper()), ("x", "X"), ("x", "X"), (last, "X")] for last in "ab"] * 60)
-    assert accuracy(train(corpus, Settings("lstm")), corpus) == 100
-    assert accuracy(train(corpus, Settings("lstm", forward=True)), corpus) == 87.5
+    assert model_accuracy(train(corpus, Settings("lstm")), corpus) == 100
+    assert model_accuracy(train(corpus, Settings("lstm", forward=True)), corpus) == 87.5
 
 
 def test_word2vec_vectors_tell_the_tags_of_unseen_words(tmp_path):
@@ -44,7 +45,7 @@ def test_word2vec_vectors_tell_the_tags_of_unseen_words(tmp_path):
     rows = [("".join(rng.choice(list("abcdefgh"), 9)), "AB"[number % 2]) for number in range(190)]
     (tmp_path / "v").write_text("190 2\n" + "".join(f"{word} {(tag == 'A') - 0.5} 0.1\n" for word, tag in rows))
     model = train(Corpus.of([row] for row in rows[:150]), Settings("lstm", vectors=str(tmp_path / "v")))
-    assert accuracy(model, Corpus.of([row] for row in rows[150:])) > 90
+    assert model_accuracy(model, Corpus.of([row] for row in rows[150:])) > 90
     (tmp_path / "v").write_text("a 1 2\nb 1 x\n")
     with pytest.raises(InputError, match="line 2"):
         read_word2vec(str(tmp_path / "v"), "none")

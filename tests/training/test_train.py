@@ -7,13 +7,14 @@ import pytest
 from tests.helpers import CORPORA, DATA, needs_corpora
 from urdutools import InputError
 from urdutools.corpus.corpus import Corpus, read_corpus
+from urdutools.evaluation.accuracy import model_accuracy, predict
 from urdutools.models.tagger import BlockTagger
 from urdutools.models.templates import parse_templates
 from urdutools.training.classes import train_classes
 from urdutools.training.examples import Examples, preset_names
 from urdutools.training.learners import crf
 from urdutools.training.settings import ALGORITHMS, Settings
-from urdutools.training.train import LEARNERS, accuracy, predict, train
+from urdutools.training.train import LEARNERS, train
 
 TEST = read_corpus([str(DATA / "test.tsv")])
 
@@ -29,7 +30,7 @@ TEST = read_corpus([str(DATA / "test.tsv")])
     ids=lambda settings: f"{settings.learner}-{settings.features}-{settings.algorithm}-{settings.order}",
 )
 def test_each_learner_learns_the_toy_grammar(toy, settings):
-    assert accuracy(train(toy, settings), TEST) > (97 if settings.algorithm == "lbfgs" else 93)
+    assert model_accuracy(train(toy, settings), TEST) > (97 if settings.algorithm == "lbfgs" else 93)
 
 
 @pytest.mark.parametrize("learner", LEARNERS)
@@ -78,7 +79,7 @@ def test_templates_read_other_columns(tmp_path):
     hints = np.random.default_rng(0).choice(["A", "B"], (60, 4)).tolist()
     corpus = Corpus.of([[("w", a, b) for a, b in pairwise([*row, "end"])] for row in hints])
     model = train(corpus.select(np.arange(40)), Settings(features=str(tmp_path / "t")))
-    assert accuracy(model, corpus.select(np.arange(40, 60))) == 100
+    assert model_accuracy(model, corpus.select(np.arange(40, 60))) == 100
     with pytest.raises(InputError, match="column 2"):
         predict(model, replace(corpus, columns=corpus.columns[:1]))
 

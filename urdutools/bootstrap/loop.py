@@ -12,6 +12,7 @@ from urdutools.bootstrap.corrections import DOUBT, read_proof
 from urdutools.corpus.corpus import Corpus, read_corpus
 from urdutools.corpus.reading import forms_of, read_tokens
 from urdutools.errors import InputError
+from urdutools.evaluation.accuracy import model_accuracy
 from urdutools.formats.cells import inert
 from urdutools.formats.plain import write_columns
 from urdutools.models.tagger import BlockTagger
@@ -19,7 +20,7 @@ from urdutools.streams.output import open_output
 from urdutools.streams.reader import Reader, read_lines
 from urdutools.tokens import Tokens
 from urdutools.training.settings import Settings
-from urdutools.training.train import accuracy, train
+from urdutools.training.train import train
 
 CHOICES = ("least-confident", "random")
 
@@ -68,7 +69,7 @@ class Loop:
         rounds = self.rounds()
         corpus = _tagged(self.folder / "seed.tsv", *(self.file(number, "added.tsv") for number in rounds))
         model = train(corpus, settings)
-        score = accuracy(model, _tagged(self.folder / "dev.tsv"))
+        score = model_accuracy(model, _tagged(self.folder / "dev.tsv"))
         model.header["scores"] = {"dev accuracy": round(score, 2)}
         guessed = [tag for number in rounds for tag in _tagged(self.file(number, "picked.tsv")).labels]
         changed = sum(map(str.__ne__, guessed, corpus.labels[len(corpus) - len(guessed) :]))

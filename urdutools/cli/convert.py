@@ -8,8 +8,9 @@ from typing import Any
 import click
 
 from urdutools.cli.common import options
-from urdutools.corpus.convert import Converter, with_sentences
+from urdutools.corpus.convert import Converter
 from urdutools.corpus.reading import read_any
+from urdutools.corpus.sentences import with_sentences
 from urdutools.errors import OptionError
 from urdutools.formats.conllu import id_part
 from urdutools.formats.rows import Sheet

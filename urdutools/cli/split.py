@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from urdutools.cli.common import options
-from urdutools.corpus.reading import read_records
+from urdutools.corpus.records import read_records
 from urdutools.corpus.splits import deal
 from urdutools.errors import OptionError
 from urdutools.streams.blocks import FORMATS

@@ -1,17 +1,15 @@
 """Whole files as tables or tokens, for training and scoring."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, pairwise
 
 from urdutools.errors import OptionError
-from urdutools.formats.conllu import opens_document
 from urdutools.formats.inline import read_inline
 from urdutools.formats.rows import jsonl_tables, text_tables
 from urdutools.formats.table import Table, read_table
 from urdutools.script.spelling import Spelling
 from urdutools.stages.normalize import Normalizer
 from urdutools.stages.tokenize import Tokenizer
-from urdutools.streams.blocks import LABELLED, TABLES, Block, Layout
+from urdutools.streams.blocks import LABELLED, TABLES, Block
 from urdutools.streams.reader import Reader
 from urdutools.tokens import Tokens
 
@@ -39,32 +37,6 @@ def _tables(block: Block) -> Iterable[Table]:
     if block.layout.format in LABELLED:
         return [read_inline(block, Tokenizer()) if block.layout.format == "inline" else read_table(block)]
     return (text_tables if block.layout.format == "text" else jsonl_tables)(block)
-
-
-def read_records(paths: Sequence[str], reader: Reader) -> tuple[Layout, list[bytes], list[int]]:
-    """The files' layout, their sentences or lines as they are written, and the number of each one's document."""
-    layout, records, openings, source = Layout("text"), list[bytes](), list[bool](), ""
-    for block in read_blocks(paths, reader):
-        if (
-            records
-            and block.data.strip()
-            and (block.layout.format, block.layout.width) != (layout.format, layout.width)
-        ):
-            raise block.error("its format or columns differ from those of the file before it", 0)
-        if not block.layout.multiline:
-            found = [line + b"\n" for line in block.data.split(b"\n") if line.strip()]
-            openings += [
-                block.layout.format == "jsonl" or (not n and block.source != source) for n in range(len(found))
-            ]
-        else:
-            table = read_table(block)
-            ends = [table.data.index(b"\n\n", end) + 2 for end in table.ends[table.last].tolist()[:-1]]
-            found = [table.data[a:b] for a, b in pairwise([0, *ends, len(table.data)])] if len(table) else []
-            openings += opens_document(table, block.source != source).tolist()
-        if found:
-            layout, source = layout if records else block.layout, block.source
-            records += found
-    return layout, records, list(accumulate(map(int, openings)))
 
 
 def read_tokens(paths: Sequence[str], reader: Reader) -> Iterator[Tokens]:

@@ -8,9 +8,10 @@ import numpy as np
 
 from urdutools.arrays.types import Index
 from urdutools.corpus.corpus import Corpus
+from urdutools.evaluation.accuracy import predict
 from urdutools.models.attributes import Words
 from urdutools.training.settings import Settings
-from urdutools.training.train import predict, train
+from urdutools.training.train import train
 
 
 class Trial(NamedTuple):

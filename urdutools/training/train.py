@@ -4,13 +4,11 @@ import hashlib
 from dataclasses import replace
 from importlib import import_module
 
-import numpy as np
-
 from urdutools.corpus.corpus import Corpus
 from urdutools.errors import InputError, OptionError
+from urdutools.evaluation.accuracy import score_model
 from urdutools.formats.tagsets import field_for
 from urdutools.models.file import Model
-from urdutools.models.tagger import BlockTagger
 from urdutools.script.keys import fitting_fold
 from urdutools.training import decomposition, lemmas
 from urdutools.training.examples import Examples, words_seen
@@ -60,7 +58,9 @@ def train(corpus: Corpus, settings: Settings) -> Model:
         "scores": {},
     }
     if settings.dev:
-        model.header["scores"] = {f"dev {name}": round(score, 2) for name, score in scores(model, settings.dev).items()}
+        model.header["scores"] = {
+            f"dev {name}": round(score, 2) for name, score in score_model(model, settings.dev).items()
+        }
     return model
 
 
@@ -76,20 +76,3 @@ def _fit_one(corpus: Corpus, settings: Settings, labels: list[str] | None = None
 def describe(corpus: Corpus) -> dict[str, object]:
     digest = hashlib.sha256("\n".join([*corpus.forms, *corpus.labels]).encode()).hexdigest()
     return {"files": list(corpus.sources), "sentences": len(corpus.bounds) - 1, "tokens": len(corpus), "sha256": digest}
-
-
-def predict(model: Model, corpus: Corpus, exact: bool = False) -> list[str]:
-    return BlockTagger([model], exact)(corpus.tokens())[0].strings()
-
-
-def scores(model: Model, corpus: Corpus, exact: bool = False) -> dict[str, float]:
-    """The accuracy of the model's tags and of its lemmas, in percent."""
-    found = {}
-    for annotation in BlockTagger([model], exact)(corpus.tokens()):
-        name, gold = ("lemma accuracy", corpus.lemmas) if annotation.field == "lemma" else ("accuracy", corpus.labels)
-        found[name] = 100 * float(np.mean(list(map(str.__eq__, annotation.strings(), gold))))
-    return found
-
-
-def accuracy(model: Model, corpus: Corpus, exact: bool = False) -> float:
-    return next(iter(scores(model, corpus, exact).values()))
