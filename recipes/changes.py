@@ -6,9 +6,9 @@ from collections import Counter
 import numpy as np
 
 from urdutools.corpus.reading import read_tokens
+from urdutools.formats.reader import Reader
 from urdutools.stages.segment.options import Segmenting
 from urdutools.stages.segment.segmenter import Segmenter
-from urdutools.streams.reader import Reader
 
 
 def main(path: str, count: int = 200) -> None:

@@ -13,14 +13,14 @@ from tests.formats.test_reading import COLUMNS, CONLLU
 from tests.helpers import NEWS
 from urdutools import UrduToolsError
 from urdutools.corpus.corpus import read_corpus
+from urdutools.formats.reader import Reader
+from urdutools.formats.registry import FORMATS
 from urdutools.models.file import Model, load_model
 from urdutools.models.tagger import BlockTagger
 from urdutools.models.templates import parse_templates
 from urdutools.pipeline import Job, Plan
 from urdutools.script.spelling import Spelling
 from urdutools.stages.segment.options import Segmenting
-from urdutools.streams.blocks import FORMATS
-from urdutools.streams.reader import Reader
 from urdutools.tokens import Tokens
 
 JOBS = [

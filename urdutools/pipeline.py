@@ -11,13 +11,14 @@ from urdutools.arrays.types import Index
 from urdutools.errors import OptionError
 from urdutools.formats import writer
 from urdutools.formats.jsonl import Records
+from urdutools.formats.registry import TABLES
 from urdutools.formats.table import read_table
 from urdutools.script.spelling import Spelling
 from urdutools.stages.normalize import Normalizer, apply_edits
 from urdutools.stages.offsets import token_ranges
 from urdutools.stages.segment.options import Segmenting
 from urdutools.stages.tokenize import Tokenizer
-from urdutools.streams.blocks import TABLES, Block
+from urdutools.streams.blocks import Block
 from urdutools.tokens import Annotation, Tokens, line_ends
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from urdutools.corpus.reading import read_tokens
-from urdutools.streams.reader import Reader
+from urdutools.formats.reader import Reader
 from urdutools.tokens import Tokens
 
 EDITED = ("raw/makhzan.txt", "raw/headlines.txt", "raw/news.txt")

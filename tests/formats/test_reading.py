@@ -4,10 +4,10 @@ from hypothesis import strategies as st
 
 from tests.helpers import DATA, NEWS, rebuilt_texts, rows, texts
 from urdutools.errors import InputError
+from urdutools.formats.reader import Reader
+from urdutools.formats.registry import FORMATS
 from urdutools.pipeline import Job, Plan
 from urdutools.script.spelling import Spelling
-from urdutools.streams.blocks import FORMATS
-from urdutools.streams.reader import Reader
 
 COLUMNS = (DATA / "test.tsv").read_text("utf-8")
 CONLLU = (

@@ -15,9 +15,10 @@ from urdutools.errors import InputError
 from urdutools.evaluation.accuracy import model_accuracy
 from urdutools.formats.cells import inert
 from urdutools.formats.plain import write_columns
+from urdutools.formats.reader import Reader
 from urdutools.models.tagger import BlockTagger
 from urdutools.streams.output import open_output
-from urdutools.streams.reader import Reader, read_lines
+from urdutools.streams.reader import read_lines
 from urdutools.tokens import Tokens
 from urdutools.training.settings import Settings
 from urdutools.training.train import train

@@ -13,9 +13,9 @@ from urdutools.cli.common.progress import Progress
 from urdutools.corpus.corpus import read_corpus
 from urdutools.corpus.reading import read_tokens
 from urdutools.errors import OptionError
+from urdutools.formats.reader import Reader
+from urdutools.formats.registry import LABELLED, TABLES
 from urdutools.formats.tagsets import read_tagset
-from urdutools.streams.blocks import LABELLED, TABLES
-from urdutools.streams.reader import Reader
 from urdutools.training.train import LEARNERS
 
 # The flags of each step. All that are not named here are the learner's.

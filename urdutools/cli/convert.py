@@ -13,13 +13,14 @@ from urdutools.corpus.reading import read_any
 from urdutools.corpus.sentences import with_sentences
 from urdutools.errors import OptionError
 from urdutools.formats.conllu import id_part
+from urdutools.formats.reader import Reader
+from urdutools.formats.registry import FORMATS
 from urdutools.formats.rows import Sheet
 from urdutools.formats.sheets import SHEETS, read_csv, read_xlsx, write_csv, write_xlsx
 from urdutools.formats.table import Table
 from urdutools.formats.tagsets import read_tagset, tagset_names
-from urdutools.streams.blocks import FORMATS
 from urdutools.streams.output import COMPRESSED, open_output
-from urdutools.streams.reader import Reader, source_name
+from urdutools.streams.reader import source_name
 
 _ENDINGS = {".xlsx": "xlsx", ".xlsm": "xlsx", ".csv": "csv", ".conllu": "conllu", ".jsonl": "jsonl", ".tsv": "columns"}
 

@@ -15,8 +15,8 @@ from urdutools.corpus.corpus import read_corpus
 from urdutools.corpus.splits import deal
 from urdutools.evaluation import plots
 from urdutools.evaluation.report import listed
-from urdutools.streams.blocks import LABELLED
-from urdutools.streams.reader import Reader
+from urdutools.formats.reader import Reader
+from urdutools.formats.registry import LABELLED
 from urdutools.training.crossval import Trial, run_trial, summary
 from urdutools.training.train import LEARNERS
 

@@ -12,9 +12,9 @@ from urdutools.errors import OptionError
 from urdutools.evaluation import plots, scores
 from urdutools.evaluation.report import SECTIONS, grids
 from urdutools.evaluation.tagged import Names, check_aligned
+from urdutools.formats.reader import Reader
+from urdutools.formats.registry import LABELLED, TABLES
 from urdutools.models.file import Model, load_model
-from urdutools.streams.blocks import LABELLED, TABLES
-from urdutools.streams.reader import Reader
 
 _NEED_SAME_TOKENS = ("model", "train", "compare", "show", "errors", "plot_confusion", "plot_tags")
 

@@ -12,9 +12,10 @@ from urdutools.cli.common import options
 from urdutools.corpus.records import read_records
 from urdutools.corpus.splits import deal
 from urdutools.errors import OptionError
-from urdutools.streams.blocks import FORMATS
+from urdutools.formats.reader import Reader
+from urdutools.formats.registry import FORMATS
 from urdutools.streams.output import open_output
-from urdutools.streams.reader import Reader, source_name
+from urdutools.streams.reader import source_name
 
 _ENDINGS = {"columns": "tsv", "conllu": "conllu", "jsonl": "jsonl"}
 

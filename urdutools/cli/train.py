@@ -13,9 +13,9 @@ from urdutools.cli.common.progress import Progress
 from urdutools.corpus.corpus import base_names, read_corpus
 from urdutools.corpus.reading import read_tokens
 from urdutools.errors import OptionError
-from urdutools.streams.blocks import LABELLED
+from urdutools.formats.reader import Reader
+from urdutools.formats.registry import LABELLED
 from urdutools.streams.output import open_output
-from urdutools.streams.reader import Reader
 from urdutools.training.classes import train_classes
 from urdutools.training.segmenter import train_segmenter, word_runs
 from urdutools.training.train import LEARNERS, train

@@ -12,9 +12,9 @@ from urdutools.errors import InputError, OptionError
 from urdutools.formats import conllu, plain, writer
 from urdutools.formats.jsonl import Records
 from urdutools.formats.labels import label_column, misc_key
+from urdutools.formats.sniff import plain_name
 from urdutools.formats.table import CONLLU_FIELDS, Table
 from urdutools.formats.tagsets import Meaning, field_for
-from urdutools.streams.sniff import plain_name
 from urdutools.tokens import Annotation, Tokens
 
 _FIELDS = CONLLU_FIELDS[2:-1]

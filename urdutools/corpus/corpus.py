@@ -14,8 +14,9 @@ from urdutools.errors import InputError
 from urdutools.formats.conllu import opens_document
 from urdutools.formats.labels import label_cell, label_column, misc_key
 from urdutools.formats.plain import write_columns
+from urdutools.formats.reader import Reader
 from urdutools.formats.table import CONLLU_FIELDS
-from urdutools.streams.reader import Reader, source_name
+from urdutools.streams.reader import source_name
 from urdutools.tokens import Annotation, Tokens
 
 

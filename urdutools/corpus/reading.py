@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from urdutools.errors import OptionError
 from urdutools.formats.inline import read_inline
+from urdutools.formats.reader import Reader
+from urdutools.formats.registry import LABELLED, TABLES
 from urdutools.formats.rows import jsonl_tables, text_tables
 from urdutools.formats.table import Table, read_table
 from urdutools.script.spelling import Spelling
 from urdutools.stages.normalize import Normalizer
 from urdutools.stages.tokenize import Tokenizer
-from urdutools.streams.blocks import LABELLED, TABLES, Block
-from urdutools.streams.reader import Reader
+from urdutools.streams.blocks import Block
 from urdutools.tokens import Tokens
 
 

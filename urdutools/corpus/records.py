@@ -5,9 +5,9 @@ from itertools import accumulate, pairwise
 
 from urdutools.corpus.reading import read_blocks
 from urdutools.formats.conllu import opens_document
+from urdutools.formats.reader import Reader
 from urdutools.formats.table import read_table
 from urdutools.streams.blocks import Layout
-from urdutools.streams.reader import Reader
 
 
 def read_records(paths: Sequence[str], reader: Reader) -> tuple[Layout, list[bytes], list[int]]:

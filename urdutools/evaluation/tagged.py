@@ -11,10 +11,11 @@ from urdutools.arrays.vocabulary import Vocabulary
 from urdutools.corpus.reading import read_blocks, read_tables
 from urdutools.errors import InputError
 from urdutools.formats.labels import label_column
+from urdutools.formats.reader import Reader
 from urdutools.formats.table import read_table
 from urdutools.script.letters import ZWNJ
 from urdutools.stages.chunks import find_chunks
-from urdutools.streams.reader import Reader, source_name
+from urdutools.streams.reader import source_name
 from urdutools.tokens import Tokens, line_ends
 
 _JOINERS = str.maketrans("", "", f" _{ZWNJ}\N{NO-BREAK SPACE}")

@@ -35,4 +35,4 @@ def read_inline(block: Block, tokenize: Callable[[bytes], Tokens]) -> Table:
     tokens = Tokens(tokens.data, tokens.starts, tokens.ends, tokens.bounds[~inside.take(tokens.bounds)])
     data = write_columns(tokens, [Annotation("NER", Coded(list(names), ids))])
     lines = breaks.searchsorted(tokens.starts).repeat(1 + tokens.last)
-    return parse_rows(replace(block, data=data, layout=Layout("columns", width=2)), lines)
+    return parse_rows(replace(block, data=data, layout=Layout("columns", multiline=True, width=2)), lines)

@@ -5,8 +5,8 @@ import re
 from urdutools.arrays.pieces import Coded, Pieces
 from urdutools.arrays.vocabulary import coded
 from urdutools.errors import OptionError
+from urdutools.formats.sniff import plain_name
 from urdutools.formats.table import CONLLU_FIELDS, Table
-from urdutools.streams.sniff import plain_name
 
 
 def misc_key(column: str) -> str:

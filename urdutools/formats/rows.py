@@ -10,9 +10,9 @@ import numpy as np
 from urdutools.errors import InputError, OptionError
 from urdutools.formats.jsonl import SENTENCES, Records
 from urdutools.formats.sheets import Row
+from urdutools.formats.sniff import ANNOTATION_NAMES, FORM_NAMES, TAG_NAMES, plain_name
 from urdutools.formats.table import Table, parse_rows
 from urdutools.streams.blocks import Block, Layout
-from urdutools.streams.sniff import ANNOTATION_NAMES, FORM_NAMES, TAG_NAMES, plain_name
 
 _SENTENCE_NAMES = {"sentence", "sentenceid", "sentid", "sentenceno", "sentencenumber"}
 _HEAD_ROWS = 30
@@ -21,7 +21,7 @@ _BATCH_ROWS = 50_000
 
 def tables_of(rows: Iterable[Row], names: Sequence[str], source: str) -> Iterator[Table]:
     """An empty row ends a sentence, and any other has a cell for each name."""
-    layout = Layout("columns", width=len(names), header=tuple(names))
+    layout = Layout("columns", multiline=True, width=len(names), header=tuple(names))
     lines, numbers = list[str](), list[int]()
     for number, cells in chain(rows, [(0, [])]):
         lines.append("\t".join([" ".join(cell.split()) or "_" for cell in cells]) + "\n")

@@ -11,7 +11,7 @@ from typing import IO, TypeAlias
 
 from urdutools.errors import InputError, UrduToolsError, extra
 from urdutools.formats.cells import as_typed, inert
-from urdutools.streams.reader import Reader, source_name
+from urdutools.streams.reader import source_name, stream_blocks
 
 SHEETS = ("xlsx", "csv")
 # A row's number and its cells.
@@ -53,7 +53,7 @@ def _text(value: object) -> str:
 
 def read_csv(path: str, encoding: str) -> Iterator[Row]:
     def decoded() -> Iterator[str]:
-        for block in Reader(("text",), encoding).blocks(path):
+        for block in stream_blocks(path, encoding):
             yield from io.StringIO(block.check_decoded())
 
     lines = decoded()

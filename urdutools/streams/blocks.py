@@ -8,10 +8,6 @@ import numpy as np
 
 from urdutools.errors import InputError, OptionError
 
-FORMATS = ("text", "conllu", "columns", "jsonl", "slash")
-TABLES = ("conllu", "columns", "slash")
-LABELLED = (*TABLES, "inline")
-
 # The last blank line of some data, which ends a sentence or a wrapped paragraph.
 _UP_TO_BLANK = re.compile(rb".*\n[ \t]*\n", re.DOTALL)
 _BLANK = re.compile(rb"\n[ \t]*\n")
@@ -24,17 +20,12 @@ class Layout:
     """What the first lines of a file say about all of it."""
 
     format: str
-    wrapped: bool = False  # Text whose paragraphs end at blank lines.
+    multiline: bool = False  # A record ends at a blank line, and not at each line: a sentence, or a wrapped paragraph.
     field: str = "text"  # The key of the text in a JSON record.
     width: int = 1  # Cells in a row.
     header: tuple[str, ...] = ()  # The names in a header row.
     skip: int = 0  # Lines up to and including the header row.
     tags: frozenset[bytes] = frozenset()  # Some values of the last column.
-
-    @property
-    def multiline(self) -> bool:
-        """Whether a record ends at a blank line, and not at each line."""
-        return self.wrapped or self.format in ("conllu", "columns")
 
     def last_record_end(self, data: bytes) -> int:
         if not self.multiline:

@@ -5,21 +5,41 @@ import io
 import os
 import re
 import select
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from typing import NamedTuple, TypeAlias
 
 import webencodings
 
 from urdutools.errors import InputError, OptionError
-from urdutools.streams.blocks import FORMATS, Block, Layout
+from urdutools.streams.blocks import Block, Layout
 from urdutools.streams.output import COMPRESSED
-from urdutools.streams.sniff import sniff
 
 BLOCK_BYTES = 1 << 20
 MAX_RECORD_BYTES = 16 << 20
 _PATIENCE = 0.05  # Seconds of silence after which what has come down a pipe is answered.
-_SNIFF_BYTES = 1 << 16
+_SNIFF_BYTES = 1 << 16  # How much is read, unless the input pauses, before its layout is sought.
+# Text has a stray NUL at most, while in UTF-16 each space and line break has one.
+_NUL_SAMPLE_BYTES = 4096
+_BYTES_PER_NUL = 50
+
+# Takes the start of a file, and whether it must decide on that much. None asks for more.
+FindLayout: TypeAlias = Callable[[bytes, bool], Layout | None]
+# Is told how many more bytes of the file have been read.
+OnRead: TypeAlias = Callable[[int], object]
+
+
+class _Chunk(NamedTuple):
+    """What has been read in one go. It may end anywhere, even inside a character."""
+
+    data: bytes
+    idle: bool  # The writer has paused.
+    last: bool
+    transcoded: bool = False
+
+
+class _ReadError(Exception):
+    """A failure in mid-file, on its way to the code that knows the line."""
 
 
 def _carry_bytes(error: UnicodeError) -> tuple[str, int]:
@@ -31,91 +51,119 @@ def _carry_bytes(error: UnicodeError) -> tuple[str, int]:
 codecs.register_error("urdutools.carry", _carry_bytes)
 
 
-@dataclass(frozen=True)
-class Reader:
-    """How to read input: the formats that it may be in, and its encoding where it has no byte order mark."""
+def check_encoding(encoding: str) -> None:
+    if webencodings.lookup(encoding) is None:
+        raise OptionError(f"unknown encoding {encoding!r}; try utf-8, utf-16le or windows-1256")
 
-    formats: Sequence[str] = FORMATS
-    encoding: str = "utf-8"
-    wrapped: bool = False
-    field: str = "text"
-    block_bytes: int = BLOCK_BYTES
-    on_read: Callable[[int], object] | None = None
 
-    def __post_init__(self) -> None:
-        if webencodings.lookup(self.encoding) is None:
-            raise OptionError(f"unknown encoding {self.encoding!r}; try utf-8, utf-16le or windows-1256")
+def _plain_text(head: bytes, final: bool) -> Layout:
+    return Layout("text")
 
-    def blocks(self, path: str) -> Iterator[Block]:
-        source = source_name(path)
-        layout: Layout | None = None
-        pending, line = b"", 1
-        try:
-            for data, transcoded, idle, last in self._chunks(path):
-                pending = unix_lines(pending + data)
-                if last and pending and not pending.endswith(b"\n"):
-                    pending = unix_lines(pending + b"\n")
-                if layout is None and (idle or last or len(pending) >= _SNIFF_BYTES):
-                    layout = self._layout(pending, source, last)
-                    layout = layout and replace(layout, field=self.field)
-                    if layout and layout.skip:
-                        pending, line = pending.split(b"\n", layout.skip)[-1], layout.skip + 1
-                cut = 0 if layout is None else len(pending) if last else layout.last_record_end(pending)
-                if layout and (cut or idle):
-                    block = Block(pending[:cut], layout, source, line, transcoded, idle)
+
+def stream_blocks(
+    path: str,
+    encoding: str = "utf-8",
+    find_layout: FindLayout = _plain_text,
+    block_bytes: int = BLOCK_BYTES,
+    on_read: OnRead | None = None,
+) -> Iterator[Block]:
+    """A file's whole records, about `block_bytes` at a time, or as many as have come when a pipe pauses."""
+    check_encoding(encoding)
+    source = source_name(path)
+    layout: Layout | None = None
+    pending = b""  # Read, and not yet in a block.
+    line = 1  # The number of its first line.
+    try:
+        for chunk in _as_utf8(_chunks(path, block_bytes, on_read), encoding):
+            pending = unix_lines(pending + chunk.data)
+            if chunk.last and pending and not pending.endswith(b"\n"):
+                pending = unix_lines(pending + b"\n")
+
+            if layout is None and (chunk.idle or chunk.last or len(pending) >= _SNIFF_BYTES):
+                _check_is_text(pending, source)
+                waited_enough = len(pending) > 2 * _SNIFF_BYTES and b"\n" in pending
+                layout = find_layout(pending, chunk.last or waited_enough)
+                if layout and layout.skip:
+                    pending = pending.split(b"\n", layout.skip)[-1]
+                    line = layout.skip + 1
+
+            if layout:
+                cut = len(pending) if chunk.last else layout.last_record_end(pending)
+                if cut or chunk.idle:
+                    block = Block(pending[:cut], layout, source, line, chunk.transcoded, awaited=chunk.idle)
                     yield block
-                    pending, line = pending[cut:], line + block.lines
-                if len(pending) > MAX_RECORD_BYTES:
-                    unit = "a sentence or paragraph without a blank line" if layout and layout.multiline else "a line"
-                    raise InputError(
-                        f"{unit} is over the limit of {MAX_RECORD_BYTES >> 20} MiB; split it", source, line
-                    )
-        except _ReadError as error:
-            raise InputError(str(error), source, line + pending.count(b"\n")) from None
+                    pending = pending[cut:]
+                    line += block.lines
 
-    def _layout(self, head: bytes, source: str, last: bool) -> Layout | None:
-        if b"\r" in head[:-1] and head.count(b"\r") > 2 * head.count(b"\n"):
-            raise InputError("its lines end in CR alone; convert them with: tr '\\r' '\\n'", source)
-        return sniff(head, source, self.formats, self.wrapped, last or (len(head) > 2 * _SNIFF_BYTES and b"\n" in head))
-
-    def _chunks(self, path: str) -> Iterator[tuple[bytes, bool, bool, bool]]:
-        """Data as UTF-8, whether it was transcoded, whether the writer paused, and whether it is the last."""
-        decoder, encoding = webencodings.IncrementalDecoder(self.encoding, "urdutools.carry"), None
-        for raw, idle, last in self._raw_chunks(path):
-            if encoding is None:
-                encoding = webencodings.decode(raw[:3], self.encoding)[1].name
-                raw = raw.removeprefix(codecs.BOM_UTF8)
-            if encoding == "utf-8":  # Whoever takes the block checks it, which shares that work out.
-                yield raw, False, idle, last
-            else:
-                yield decoder.decode(raw, last).encode("utf-8", "surrogatepass"), True, idle, last
-
-    def _raw_chunks(self, path: str) -> Iterator[tuple[bytes, bool, bool]]:
-        with ExitStack() as stack:
-            file = stack.enter_context(io.FileIO(0, closefd=False) if path == "-" else io.FileIO(path))
-            read: Callable[[int], bytes] = file.read
-            if os.path.splitext(path)[1] in COMPRESSED:
-                from xopen import xopen
-
-                read = stack.enter_context(xopen(io.BufferedReader(file), "rb", threads=0)).read
-            position, last = 0, False
-            while not last:
-                parts, size, idle = [], 0, False
-                while not last and ((size < self.block_bytes and not idle) or position + size < len(codecs.BOM_UTF8)):
-                    try:
-                        parts.append(read(max(self.block_bytes - size, 1)))
-                    except Exception as error:  # Each decompressor has error classes of its own.
-                        raise _ReadError(f"cannot be read to its end: {error}") from None
-                    size, last = size + len(parts[-1]), not parts[-1]
-                    idle = not last and not select.select([file], [], [], _PATIENCE)[0]
-                before, position = position, file.tell() if file.seekable() else position + size
-                if self.on_read:
-                    self.on_read(position - before)
-                yield b"".join(parts), idle, last
+            if len(pending) > MAX_RECORD_BYTES:
+                unit = "a sentence or paragraph without a blank line" if layout and layout.multiline else "a line"
+                raise InputError(f"{unit} is over the limit of {MAX_RECORD_BYTES >> 20} MiB; split it", source, line)
+    except _ReadError as error:
+        raise InputError(str(error), source, line + pending.count(b"\n")) from None
 
 
-class _ReadError(Exception):
-    """A failure in mid-file, on its way to the code that knows the line."""
+def _check_is_text(head: bytes, source: str) -> None:
+    # A CR at the very end may yet be followed by its LF.
+    if b"\r" in head[:-1] and head.count(b"\r") > 2 * head.count(b"\n"):
+        raise InputError("its lines end in CR alone; convert them with: tr '\\r' '\\n'", source)
+    sample = head[:_NUL_SAMPLE_BYTES]
+    if sample.count(b"\0") > len(sample) / _BYTES_PER_NUL:
+        raise InputError("holds NUL bytes: it is not text, or it is UTF-16 and needs --encoding utf-16le", source)
+
+
+def _as_utf8(chunks: Iterator[_Chunk], encoding: str) -> Iterator[_Chunk]:
+    """A byte order mark overrides `encoding`."""
+    decoder = webencodings.IncrementalDecoder(encoding, "urdutools.carry")
+    actual = None
+    for chunk in chunks:
+        data = chunk.data
+        if actual is None:
+            actual = webencodings.decode(data[: len(codecs.BOM_UTF8)], encoding)[1].name
+            data = data.removeprefix(codecs.BOM_UTF8)
+        if actual == "utf-8":  # Whoever takes the block checks it, which shares that work out.
+            yield chunk._replace(data=data)
+        else:
+            text = decoder.decode(data, chunk.last)
+            yield chunk._replace(data=text.encode("utf-8", "surrogatepass"), transcoded=True)
+
+
+def _chunks(path: str, block_bytes: int, on_read: OnRead | None) -> Iterator[_Chunk]:
+    """A file's bytes, decompressed if its ending asks."""
+    with ExitStack() as stack:
+        file = stack.enter_context(io.FileIO(0, closefd=False) if path == "-" else io.FileIO(path))
+        read: Callable[[int], bytes] = file.read
+        if os.path.splitext(path)[1] in COMPRESSED:
+            from xopen import xopen
+
+            read = stack.enter_context(xopen(io.BufferedReader(file), "rb", threads=0)).read
+        position = 0
+        while True:
+            # The first chunk must be long enough to show a byte order mark.
+            chunk = _next_chunk(file, read, least=len(codecs.BOM_UTF8) - position, most=block_bytes)
+            before = position
+            position = file.tell() if file.seekable() else position + len(chunk.data)
+            if on_read:
+                on_read(position - before)
+            yield chunk
+            if chunk.last:
+                return
+
+
+def _next_chunk(file: io.FileIO, read: Callable[[int], bytes], least: int, most: int) -> _Chunk:
+    """Reads until there are `most` bytes, the file ends, or its writer pauses after `least`."""
+    parts = []
+    size = 0
+    idle = last = False
+    while not last and (size < least or (size < most and not idle)):
+        try:
+            part = read(max(most - size, 1))
+        except Exception as error:  # Each decompressor has error classes of its own.
+            raise _ReadError(f"cannot be read to its end: {error}") from None
+        parts.append(part)
+        size += len(part)
+        last = not part
+        idle = not last and not select.select([file], [], [], _PATIENCE)[0]
+    return _Chunk(b"".join(parts), idle, last)
 
 
 def source_name(path: str) -> str:
@@ -130,7 +178,7 @@ def unix_lines(data: bytes) -> bytes:
 
 def read_lines(path: str, encoding: str = "utf-8") -> Iterator[tuple[int, str]]:
     """The lines of a small file that hold anything, stripped and numbered."""
-    for block in Reader(("text",), encoding).blocks(path):
+    for block in stream_blocks(path, encoding):
         for number, line in enumerate(block.check_decoded().split("\n"), block.line):
             if line.strip():
                 yield number, line.strip()

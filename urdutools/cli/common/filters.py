@@ -12,9 +12,9 @@ from urdutools.cli.common.progress import Progress
 from urdutools.cli.common.workers import Result, in_order
 from urdutools.errors import OptionError
 from urdutools.formats.conllu import id_part
+from urdutools.formats.reader import Reader
 from urdutools.streams.blocks import Block
 from urdutools.streams.output import open_output
-from urdutools.streams.reader import Reader
 from urdutools.streams.salvage import salvage
 
 

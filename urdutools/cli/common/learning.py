@@ -7,12 +7,12 @@ import click
 from urdutools.cli.common import options
 from urdutools.corpus.corpus import read_corpus
 from urdutools.errors import OptionError
+from urdutools.formats.reader import Reader
+from urdutools.formats.registry import LABELLED
 from urdutools.models.decoding.constraints import read_lexicon
 from urdutools.models.scorers.guesser import GUESSERS
 from urdutools.models.scorers.smoothing import SMOOTHERS
 from urdutools.script.keys import FOLDS
-from urdutools.streams.blocks import LABELLED
-from urdutools.streams.reader import Reader
 from urdutools.training.examples import preset_names
 from urdutools.training.settings import ALGORITHMS, LEARNER_SETTINGS, Settings
 

@@ -8,10 +8,10 @@ import numpy as np
 from urdutools.arrays.hashing import KeyIndex
 from urdutools.arrays.types import Index
 from urdutools.errors import InputError
+from urdutools.formats.sniff import FORM_NAMES, plain_name
 from urdutools.models.attributes import Words
 from urdutools.script.shapes import SHAPE_NAMES, WIDER
 from urdutools.streams.reader import read_lines
-from urdutools.streams.sniff import FORM_NAMES, plain_name
 
 # A word, or a shape such as `<url>`, and the tags that it may have.
 Lexicon: TypeAlias = Mapping[str, Sequence[str]]

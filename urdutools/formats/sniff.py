@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from urdutools.errors import InputError
+from urdutools.formats.registry import format_named
 from urdutools.streams.blocks import Layout
 
 HEAD_LINES = 200
@@ -29,8 +30,6 @@ def sniff(
     lines = [line.strip(b" \t") for line in head.split(b"\n", HEAD_LINES)[:-1]]
     filled = [line for line in lines if line]
     final = final or len(lines) >= HEAD_LINES
-    if head.count(b"\0", 0, 4096) > min(len(head), 4096) / 50:
-        raise InputError("holds NUL bytes: it is not text, or it is UTF-16 and needs --encoding utf-16le", source)
     if not filled and not final:
         return None
     chosen = accepted[0] if len(accepted) == 1 or not filled else _guess(lines, filled, accepted)
@@ -47,7 +46,7 @@ def sniff(
         if chosen == "columns" and not layout.skip and _has_title(head):
             raise InputError("looks like a title row, as it alone has no tag; remove it or tag it", source, 1)
         return layout
-    return Layout(chosen, wrapped and chosen == "text")
+    return Layout(chosen, multiline=format_named(chosen).multiline or (wrapped and chosen == "text"))
 
 
 def plain_name(name: str) -> str:
@@ -124,5 +123,5 @@ def _table_layout(format: str, lines: list[bytes], filled: list[bytes], tagged: 
     for number, line in enumerate(lines[:5]):
         names = tuple(map(plain_name, line.decode(errors="replace").split("\t" if b"\t" in line else None)))
         if len(names) == width > 1 and names[0] in {"id", *FORM_NAMES} and ANNOTATION_NAMES.intersection(names[1:]):
-            return Layout(format, width=width, header=names, skip=number + 1, tags=tags)
-    return Layout(format, width=width, tags=tags)
+            return Layout(format, multiline=True, width=width, header=names, skip=number + 1, tags=tags)
+    return Layout(format, multiline=True, width=width, tags=tags)
