@@ -14,7 +14,8 @@ SCORES = $(foreach corpus,$(CORPUS_FILES),$(foreach run,$(RUNS),$(RESULTS)/$(not
 .PHONY: experiments thesis simulation
 
 experiments: $(SCORES)
-	$(PYTHON) -m recipes.experiments.khan2019 $(CORPORA) $(SCORES)
+	$(PYTHON) -m recipes.experiments.khan2019 $(SCORES)
+	$(PYTHON) -m recipes.experiments.ali2024 $(CORPORA)
 
 $(RESULTS)/mmpost.tsv: | $(VENV)/.dev $(RESULTS)
 	$(BIN)/urdu-convert --columns "Word,POS Tag" $(CORPORA)/mmpost/mmpost.xlsx -o $@

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from urdutools.corpus.corpus import Corpus, read_corpus
-from urdutools.evaluation.accuracy import predict
+from urdutools.evaluation.accuracy import accuracy, predict, sequence_accuracy
 from urdutools.models.scorers.smoothing import SMOOTHERS
 from urdutools.training.settings import Settings
 from urdutools.training.train import train
@@ -86,11 +86,16 @@ def main(corpora: Path, split: str = "test") -> None:
         started = time.process_time()
         model = train(training, settings)
         trained = time.process_time()
-        right = np.array(predict(model, test)) == test.labels
+        predicted = np.array(predict(model, test))
         times = f"{trained - started:.1f} | {time.process_time() - trained:.2f}"
-        ends = np.array(test.columns[4]) == "end" if len(test.columns) > 4 else np.ones(len(test), bool)
-        words = np.diff((~right).cumsum()[ends], prepend=0) == 0
-        shares = (100 * group.mean() for group in (right, right[~np.isin(test.forms, training.forms)], words))
+        gold = np.array(test.labels)
+        unknown = ~np.isin(test.forms, training.forms)
+        ends_word = np.array(test.columns[4]) == "end" if len(test.columns) > 4 else np.ones(len(test), bool)
+        shares = (
+            accuracy(gold, predicted),
+            accuracy(gold[unknown], predicted[unknown]),
+            sequence_accuracy(gold, predicted, ends_word),
+        )
         print(f"| {title} | {' | '.join(f'{share:.2f}' for share in shares)} | {times} |", flush=True)
 
 

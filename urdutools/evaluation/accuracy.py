@@ -1,11 +1,12 @@
-"""Accuracy in percent: of labels against gold ones, and of a model on a corpus."""
+"""Accuracy in percent, of labels against gold ones; and the scores of a model on a corpus."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from urdutools.arrays.types import Array
+from urdutools.arrays.types import Array, Mask
 from urdutools.corpus.corpus import Corpus
+from urdutools.evaluation.spans import entity_scores
 from urdutools.models.file import Model
 from urdutools.models.tagger import BlockTagger
 
@@ -14,6 +15,12 @@ def accuracy(gold: Sequence[str] | Array, predicted: Sequence[str] | Array) -> f
     """Of two lists of labels, or two arrays of label numbers, which must not be empty."""
     errors = int(np.count_nonzero(np.asarray(gold) != np.asarray(predicted)))
     return 100 - 100 * errors / len(gold)
+
+
+def sequence_accuracy(gold: Array, predicted: Array, last: Mask) -> float:
+    """The share of sentences, or other runs of tokens, that have no error. `last` marks the last token of each."""
+    errors = np.diff((gold != predicted).cumsum()[last], prepend=0)
+    return 100 * float((errors == 0).mean())
 
 
 def predict(model: Model, corpus: Corpus, exact: bool = False) -> list[str]:
@@ -34,3 +41,10 @@ def score_model(model: Model, corpus: Corpus, exact: bool = False) -> dict[str, 
 def model_accuracy(model: Model, corpus: Corpus, exact: bool = False) -> float:
     """Of the model's tags, or of its lemmas if it gives nothing else."""
     return next(iter(score_model(model, corpus, exact).values()))
+
+
+def entity_f1(model: Model, corpus: Corpus) -> float:
+    """Of whole entities of all classes, for a model of BIO labels."""
+    names, ids = np.unique([corpus.labels, predict(model, corpus)], return_inverse=True)
+    gold, predicted = ids.reshape(2, -1)
+    return entity_scores(gold, predicted, corpus.tokens().last, names.tolist())["all"]["f1"]
