@@ -14,10 +14,10 @@ from bench.speed import PEER, our_model, peer_model
 from bench.timing import WORK, run, table
 from recipes.data import segmentation as boundaries
 from recipes.data.corrections import relabelled
-from recipes.models import ner as entities
+from recipes.data.uner import uner
 from urdutools import Pipeline, normalize
 from urdutools.corpus.corpus import read_corpus
-from urdutools.evaluation.accuracy import predict
+from urdutools.evaluation.accuracy import accuracy, entity_f1, predict
 from urdutools.models.file import load_model
 from urdutools.script.keys import fold
 from urdutools.script.letters import ZWNJ
@@ -41,7 +41,7 @@ def scored(command: str, gold: Path, flags: str = "") -> Any:
     return json.loads((WORK / "scores").read_text("utf-8"))
 
 
-def accuracy(tagger: str, gold: Path, flags: str = "") -> str:
+def with_interval(tagger: str, gold: Path, flags: str = "") -> str:
     scores = scored(f"{tagger} {gold}", gold, flags)
     return "{:.2f} ({:.1f} to {:.1f})".format(scores["accuracy"], *scores["interval"])
 
@@ -50,9 +50,12 @@ def taggers(corpora: Path) -> None:
     def rows() -> Iterator[list[str]]:
         for learner in LEARNERS:
             commands = [f"urdu-tag -m {our_model(corpora, learner, corpus)}" for corpus in CORPORA]
-            yield [f"`--learner {learner}`", *map(accuracy, commands, tests)]
+            yield [f"`--learner {learner}`", *map(with_interval, commands, tests)]
         for name, peer in PEERS.items():
-            yield [name, *map(accuracy, [f"{PEER} {peer} tag {peer_model(corpora, peer, c)}" for c in CORPORA], tests)]
+            yield [
+                name,
+                *map(with_interval, [f"{PEER} {peer} tag {peer_model(corpora, peer, c)}" for c in CORPORA], tests),
+            ]
 
     tests = [corpora / corpus / "test.tsv" for corpus in CORPORA]
     table("Trained on the unmodified train split", ["Tagger", "UDTB UPOS", "MM-POST"], rows())
@@ -63,31 +66,27 @@ def bundled(corpora: Path) -> None:
     published = test.read_text("utf-8")
     ordinary = re.sub(r"ے(?=[^\W_])", "ی", published).replace("_", ZWNJ)
     rows: list[Sequence[object]] = [
-        [f"`{m}` on UDTB", accuracy(f"urdu-tag -m {m}", test)] for m in ("upos-large", "upos")
+        [f"`{m}` on UDTB", with_interval(f"urdu-tag -m {m}", test)] for m in ("upos-large", "upos")
     ]
     for name, text in (("ordinary", ordinary), ("Arabic-keyboard", ordinary.translate(str.maketrans("یکہھ", "يكهه")))):
         (WORK / "respelt").write_text(text, "utf-8")
-        rows.append([f"`upos` on UDTB in {name} letters", accuracy("urdu-tag -m upos", WORK / "respelt")])
+        rows.append([f"`upos` on UDTB in {name} letters", with_interval("urdu-tag -m upos", WORK / "respelt")])
     treebank = corpora / "udtb/test.conllu"
     (WORK / "raw").write_text(" ".join(re.findall("# text = (.*)", treebank.read_text("utf-8"))), "utf-8")
     spans = scored(f"urdu-tokenize {WORK / 'raw'}", treebank, "--task segment")["spans"]
     rows += [
         [f"`tokenize` on UDTB as one paragraph, F1 of {name}", spans[name]["f1"]] for name in ("words", "sentences")
     ]
-    rows.append(["`ner` on UNER, entity F1", entities.entity_f1(load_model("ner"), entities.uner(corpora, "test"))])
+    rows.append(["`ner` on UNER, entity F1", entity_f1(load_model("ner"), uner(corpora, "test"))])
     for column in ("feats", "lemma"):
         rows.append(
-            [f"`morph` on UDTB, {column.upper()}", accuracy("urdu-tag -m morph", treebank, f"--column {column}")]
+            [f"`morph` on UDTB, {column.upper()}", with_interval("urdu-tag -m morph", treebank, f"--column {column}")]
         )
     mmpost = read_corpus([str(corpora / "mmpost/test.tsv")])
     tags = predict(load_model("cle"), mmpost)
     for kind, gold in (("published", mmpost), ("corrected", relabelled(mmpost, "cle"))):
-        rows.append([f"`cle` on MM-POST, {kind} labels", share(tags, gold.labels)])
+        rows.append([f"`cle` on MM-POST, {kind} labels", accuracy(gold.labels, tags)])
     table("Bundled models", ["What", "Score"], rows)
-
-
-def share(tags: Sequence[str], gold: Sequence[str]) -> float:
-    return 100 * sum(map(str.__eq__, tags, gold)) / len(gold)
 
 
 def domains(corpora: Path) -> None:
@@ -108,9 +107,9 @@ def domains(corpora: Path) -> None:
     table(f"Errors in {sum(counted):,} tokens of UNLT's news", ["Tagger", "All", "NN tagged NNP", "Others"], rows)
 
     sample = read_corpus([str(corpora / "tweets/sample.txt")])
-    strict = predict(load_model("tweets"), sample), sample.labels
+    strict = sample.labels, predict(load_model("tweets"), sample)
     merged = ([re.sub("^PRON.*", "PRON", _MERGED.get(tag, tag)) for tag in tags] for tags in strict)
-    table(f"`tweets` on {len(sample)} tokens of tweets", ["Strict", "Merged"], [[share(*strict), share(*merged)]])
+    table(f"`tweets` on {len(sample)} tokens of tweets", ["Strict", "Merged"], [[accuracy(*strict), accuracy(*merged)]])
 
 
 def shapes(corpora: Path) -> None:
@@ -132,25 +131,23 @@ def shapes(corpora: Path) -> None:
 
 
 def segmentation(corpora: Path) -> None:
-    def spaces(lines: Sequence[str], flags: str, mark: str = " ") -> set[tuple[int, int]]:
+    def by_each_method(lines: Sequence[str], flags: str = "") -> Iterator[list[str]]:
         (WORK / "typed").write_text("\n".join(lines), "utf-8")
-        run(f"urdu-segment --from text {flags} {WORK / 'typed'}", WORK / "spaced")
-        return boundaries.gaps((WORK / "spaced").read_text("utf-8").split("\n"), mark)
+        for method in ("crf", "maxmatch"):
+            run(f"urdu-segment --from text --method {method} {flags} {WORK / 'typed'}", WORK / "spaced")
+            yield (WORK / "spaced").read_text("utf-8").split("\n")
 
-    methods, gaps, f1 = ("--method crf", "--method maxmatch"), boundaries.gaps, boundaries.f1
+    rows: list[Sequence[object]] = []
     zia = boundaries.zia(corpora, "test")
-    rows: list[Sequence[object]] = [
-        [f"Zia, no spaces: {name} boundary F1"]
-        + [
-            f1(gaps(zia, mark), spaces(boundaries.unspaced(zia), f"--from-scratch {method}", mark))
-            for method in methods
-        ]
-        for name, mark in (("word", " "), ("compound", ZWNJ))
-    ]
+    from_scratch = list(by_each_method(boundaries.unspaced(zia), "--from-scratch"))
+    for name, mark in (("word", " "), ("compound", ZWNJ)):
+        scores = [boundaries.boundary_f1(zia, lines, mark) for lines in from_scratch]
+        rows.append([f"Zia, no spaces: {name} boundary F1", *scores])
     for name, gold in (("Zia", zia), ("MM-POST", boundaries.mmpost(corpora, "test"))):
         for damage, typed in (("dropped", boundaries.dropped(gold)), ("inserted", boundaries.inserted(gold))):
-            scores = [f1(gaps(gold) ^ gaps(typed), spaces(typed, method) ^ gaps(typed)) for method in methods]
+            scores = [boundaries.repair_f1(gold, typed, lines) for lines in by_each_method(typed)]
             rows.append([f"{name}, spaces {damage}: repair F1", *scores])
-        changed = [100 * len(spaces(gold, method) ^ gaps(gold)) / len(gaps(gold)) for method in methods]
+        spaces = boundaries.gaps(gold)
+        changed = [100 * len(boundaries.gaps(lines) ^ spaces) / len(spaces) for lines in by_each_method(gold)]
         rows.append([f"{name}, undamaged: % of boundaries changed", *changed])
     table("Segmentation", ["Test", "CRF", "Maximum matching"], rows)

@@ -1,31 +1,72 @@
-# Rebuilds everything in urdutools/data that is learnt. `make -j2 models` uses two cores.
-.PHONY: heh-words classes segment upos cle tweets ner morph
+# Rebuilds what is stale of the learnt files in urdutools/data. `make -j2 models` uses two cores.
+# Each step leaves a stamp in BUILT, since the times of files that git has checked out tell nothing.
+BUILT = build/models
+STEPS = heh-words classes segment upos upos-large cle tweets ner morph
 
-models: upos cle tweets ner morph
+RAW_TEXT = $(addprefix $(CORPORA)/raw/,makhzan.txt headlines.txt news.txt tweets.txt) recipes/data/raw.py
+UDTB = $(CORPORA)/udtb-upos/train.tsv
+MMPOST = $(CORPORA)/mmpost/train.tsv
+TRAINING = $(wildcard urdutools/training/*.py urdutools/training/*/*.py urdutools/data/features/*)
+TAGGING = recipes/data/corrections.py recipes/models/tagging.py
+DISTILLING = $(wildcard recipes/models/teaching.py recipes/models/network.txt)
+BUNDLING = recipes/models/bundle.py
 
-heh-words: $(VENV)/.dev
-	$(PYTHON) -m recipes.models.heh_words $(CORPORA)
+.PHONY: floors $(STEPS)
 
-classes: heh-words
-	$(PYTHON) -m recipes.models.classes $(CORPORA)
+models: $(STEPS)
 
-segment: classes
-	$(PYTHON) -m recipes.models.segment $(CORPORA)
+$(STEPS): %: $(BUILT)/%.done
 
-# upos builds upos-large too.
-upos cle: segment $(VENV)/.teacher
-	$(PYTHON) -m recipes.models.silver $(CORPORA) $@ build/models
-	$(PYTHON) -m recipes.models.taggers $(CORPORA) $@ build/models
+floors: $(VENV)/.dev
+	$(PYTHON) -m recipes.models.floors $(CORPORA)
 
-tweets: upos cle
-	$(PYTHON) -m recipes.models.tweets $(CORPORA)
+# A step runs the module that is its first prerequisite.
+define step
+$(PYTHON) -m recipes.models.$(basename $(<F)) $(CORPORA) $1
+touch $@
+endef
 
-ner: classes
-	$(PYTHON) -m recipes.models.ner $(CORPORA)
+$(BUILT)/heh-words.done: recipes/models/heh_words.py urdutools/script/heh.py $(RAW_TEXT) | $(VENV)/.dev $(BUILT)
+	$(call step)
 
-morph: classes
-	$(PYTHON) -m recipes.models.morph $(CORPORA)
+# All that follows reads the classes, and so is stale when TRAINING, the raw text or a train split changes.
+$(BUILT)/classes.done: recipes/models/classes.py $(BUILT)/heh-words.done $(TRAINING) $(UDTB) $(MMPOST)
+	$(call step)
 
-$(VENV)/.teacher: $(VENV)/.dev
-	$(BIN)/pip install -q torch==2.13.0 transformers
+$(BUILT)/segment.done: recipes/models/segment.py $(BUILT)/classes.done $(BUNDLING) recipes/data/segmentation.py \
+		$(CORPORA)/zia/data_diacritized.txt $(wildcard $(CORPORA)/lexicon/*)
+	$(call step)
+
+$(BUILT)/transformer.done: recipes/models/transformer.py recipes/models/requirements.txt $(TAGGING) $(UDTB) \
+		| $(VENV)/.teacher $(BUILT)
+	$(call step,$(BUILT))
+
+$(BUILT)/upos.tsv: $(BUILT)/transformer.done | $(VENV)/.teacher
+$(BUILT)/upos.tsv $(BUILT)/cle.tsv: $(BUILT)/%.tsv: recipes/models/silver.py $(BUILT)/segment.done $(TAGGING) $(DISTILLING)
+	$(PYTHON) -m recipes.models.silver $(CORPORA) $* $(BUILT)
+
+$(BUILT)/upos.done $(BUILT)/cle.done: $(BUILT)/%.done: recipes/models/%.py $(BUILT)/%.tsv
+	$(call step,$(BUILT))
+
+$(BUILT)/upos-large.done: recipes/models/upos_large.py $(BUILT)/upos.done
+	$(call step,$(BUILT))
+
+$(BUILT)/tweets.done: recipes/models/tweets.py $(BUILT)/upos.done $(BUILT)/cle.done \
+		recipes/data/untpos.py recipes/data/mapped.py
+	$(call step)
+
+$(BUILT)/ner.done: recipes/models/ner.py $(BUILT)/classes.done $(BUNDLING) recipes/data/uner.py $(CORPORA)/uner/uner.txt
+	$(call step)
+
+$(BUILT)/morph.done: recipes/models/morph.py $(BUILT)/classes.done $(BUNDLING) $(CORPORA)/udtb/dev.conllu
+	$(call step)
+
+$(BUILT):
+	mkdir -p $@
+
+$(CORPORA)/raw/%.txt:
+	$(error $@ is missing; run: make corpora)
+
+$(VENV)/.teacher: recipes/models/requirements.txt | $(VENV)/.dev
+	$(BIN)/pip install -q -r $<
 	touch $@

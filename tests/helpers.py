@@ -10,11 +10,14 @@ from hypothesis import strategies as st
 
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests/data"
-CORPORA = Path(os.environ.get("CORPORA", ROOT.parent / "shared/corpora"))
+# `make corpora` fills the first, and writes the MM-POST splits once all is downloaded.
+_CORPUS_FOLDERS = [ROOT / "corpora", ROOT.parent / "shared/corpora"]
+_FILLED = [folder for folder in _CORPUS_FOLDERS if (folder / "mmpost/dev.tsv").exists()]
+CORPORA = Path(os.environ.get("CORPORA") or (_FILLED or _CORPUS_FOLDERS)[0])
 NEWS = (DATA / "news.txt").read_text("utf-8")
 ENV = {name: value for name, value in os.environ.items() if name != "PYTHONUNBUFFERED"}
 
-needs_corpora = pytest.mark.skipif(not (CORPORA / "mmpost").is_dir(), reason="no corpora")
+needs_corpora = pytest.mark.skipif(not (CORPORA / "mmpost/dev.tsv").exists(), reason="no corpora; run: make corpora")
 
 _PARTS = [
     *"ابپکگہھیےںئء يكهةۀٸﷲﻼﮐﹰﷺـ۔،؟.,?!:)(\"'”“#@_-/|\\%aZ09۱٢😀❤🏽🇵\t\n",

@@ -33,11 +33,18 @@ def cells(paths: Iterable[Path], columns: tuple[int, ...]) -> Iterator[str]:
         yield from (row[column] for number, row in rows if number > 1 for column in columns if column < len(row))
 
 
+def update(path: Path, text: str) -> None:
+    """A file that is right already is left alone, or make would take the models built from it for stale."""
+    content = text.encode()
+    if not path.exists() or path.read_bytes() != content:
+        path.write_bytes(content)
+
+
 def main(folder: Path) -> None:
     sentences = list(mmpost_sentences(folder / "mmpost/mmpost.xlsx"))
     for split in ("train", "dev", "test"):
         chosen = (text for number, text in enumerate(sentences) if split_of(number) == split)
-        (folder / f"mmpost/{split}.tsv").write_text("".join(chosen), "utf-8")
+        update(folder / f"mmpost/{split}.tsv", "".join(chosen))
     raw = folder / "raw"
     texts = {
         "makhzan": makhzan(raw),
@@ -47,7 +54,7 @@ def main(folder: Path) -> None:
     }
     for name, paragraphs in texts.items():
         lines = (re.sub(r"\s*[\r\n]\s*", " ", paragraph.strip()) for paragraph in paragraphs)
-        (raw / f"{name}.txt").write_text("".join(f"{line}\n" for line in lines if line), "utf-8")
+        update(raw / f"{name}.txt", "".join(f"{line}\n" for line in lines if line))
 
 
 if __name__ == "__main__":

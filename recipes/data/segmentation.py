@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from urdutools.corpus.corpus import read_corpus
+from urdutools.evaluation.spans import measure
 from urdutools.script.letters import NON_JOINERS, URDU_LETTERS, ZWNJ
 
 _ZIA_MARKS = re.compile("[\u064b\u064e\u064f\u0650\u0651\u0652\u0670]")
@@ -54,4 +55,13 @@ def gaps(lines: Sequence[str], mark: str = " ") -> set[tuple[int, int]]:
 
 
 def f1(wanted: set[tuple[int, int]], found: set[tuple[int, int]]) -> float:
-    return 200 * len(wanted & found) / max(len(wanted) + len(found), 1)
+    return measure(len(wanted & found), len(wanted), len(found))["f1"]
+
+
+def boundary_f1(gold: Sequence[str], segmented: Sequence[str], mark: str = " ") -> float:
+    return f1(gaps(gold, mark), gaps(segmented, mark))
+
+
+def repair_f1(gold: Sequence[str], typed: Sequence[str], repaired: Sequence[str]) -> float:
+    """Of the spaces that were added to the typed lines or taken from them, against those that should have been."""
+    return f1(gaps(gold) ^ gaps(typed), gaps(repaired) ^ gaps(typed))

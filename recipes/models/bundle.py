@@ -1,9 +1,12 @@
 """What every bundled model shares: its terms, and its saving."""
 
+import tempfile
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from recipes.models.floors import shortfalls
 from urdutools.models.file import BUNDLED, Model
 
 UDTB = "UD Urdu-UDTB (Bhat et al., IIIT Hyderabad), CC BY-NC-SA 4.0"
@@ -19,8 +22,19 @@ def halved(model: Model) -> Model:
     return Model(model.header, arrays)
 
 
-def bundle(model: Model, name: str, summary: str, *sources: str, **header: Any) -> None:
+def bundle(corpora: Path, model: Model, name: str, summary: str, *sources: str, **header: Any) -> None:
     """`sources` are the corpora beside those two, whose commonest tags all models use."""
     terms = f"Non-commercial use only. Built from {'; '.join((*sources, UDTB))}; and {MMPOST}."
     model.header |= {"summary": summary, "terms": terms, **header}
-    halved(model).save(BUNDLED / f"{name}.model")
+    install(corpora, halved(model), name)
+
+
+def install(corpora: Path, model: Model, name: str) -> None:
+    """Replaces the bundled model of that name, unless the new one, read back from a file, is below a floor."""
+    with tempfile.TemporaryDirectory() as folder:
+        candidate = Path(folder, f"{name}.model")
+        model.save(candidate)
+        faults = shortfalls(name, corpora, str(candidate))
+    if faults:
+        raise SystemExit(f"the bundled {name} is kept, as the new one falls short: {'; '.join(faults)}")
+    model.save(BUNDLED / f"{name}.model")

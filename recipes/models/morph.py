@@ -23,7 +23,7 @@ def main(corpora: Path) -> None:
         for held in np.array_split(sentences, FOLDS)
     ]
     means = {f"{FOLDS}-fold {name}": round(float(np.mean([fold[name] for fold in folds])), 2) for name in folds[0]}
-    bundle(train(corpus, SETTINGS), "morph", "Lemmas and morphological features (LEMMA, FEATS)", scores=means)
+    bundle(corpora, train(corpus, SETTINGS), "morph", "Lemmas and morphological features (LEMMA, FEATS)", scores=means)
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ def main(corpora: Path) -> None:
     model = train_segmenter(gold, raw.raw_tokens(corpora, (*raw.ALL, *NAMES * 3)), Settings(), for_repair=news)
     model.header["data"]["files"] = ["zia/data_diacritized.txt but for its test lines", "mmpost/train.tsv"]
     model.header["outside"] = [f"word counts and classes from {raw.CREDIT}", "name lists of urduhack (MIT)"]
-    bundle(model, "segment", "Word boundaries and compounds, for urdu-segment", ZIA)
+    bundle(corpora, model, "segment", "Word boundaries and compounds, for urdu-segment", ZIA)
 
 
 if __name__ == "__main__":

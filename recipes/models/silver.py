@@ -4,23 +4,22 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from recipes.data.corrections import FIXED, FOLDERS, corrected
+from recipes.data.corrections import FIXED
+from recipes.models.tagging import gold_corpus
 from recipes.models.teaching import labelled, raw_sentences
-from urdutools.corpus.corpus import read_corpus
 from urdutools.streams.output import open_output
 
 RAW = {"raw/news.txt": 1, "raw/headlines.txt": 2, "raw/makhzan.txt": 8, "raw/tweets.txt": 2}
 
 
 def main(corpora: Path, name: str, work: Path) -> None:
-    gold, adviser = corrected(read_corpus([str(corpora / FOLDERS[name] / "train.tsv")]), name), None
+    gold = gold_corpus(corpora, name)
+    adviser = None
     work.mkdir(parents=True, exist_ok=True)
     if name == "upos":
         from recipes.models import transformer
 
-        if not (folder := work / "transformer").exists():
-            transformer.fine_tune(gold, work / "partial")
-            (work / "partial").rename(folder)
+        folder = work / "transformer"
         adviser = partial(transformer.log_probabilities, folder)
     silver = labelled(gold, raw_sentences(corpora, RAW), FIXED[name], adviser)
     with open_output(str(work / f"{name}.tsv")) as stream:

@@ -1,6 +1,7 @@
 """Fine-tunes XLM-RoBERTa as a tagger. It only helps to label raw text; nothing of it is bundled or run by users."""
 
 import random
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -9,12 +10,17 @@ import numpy as np
 import torch
 from transformers import AutoModelForTokenClassification, AutoTokenizer
 
+from recipes.models.tagging import gold_corpus
 from urdutools.arrays.types import Array
 from urdutools.corpus.corpus import Corpus
 from urdutools.script.keys import plain_spellings
 
 NAME = "FacebookAI/xlm-roberta-base"
-_EPOCHS, _BATCH, _RATE, _WARM_UP = 3, 16, 8e-5, 50
+REVISION = "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"
+_EPOCHS = 3
+_BATCH = 16
+_RATE = 8e-5
+_WARM_UP = 50
 _FROZEN = ("embeddings", "layer.0.", "layer.1.", "layer.2.")
 
 
@@ -37,9 +43,13 @@ def _scores(model: Any, tokenizer: Any, sentences: Sequence[list[str]]) -> Any:
 
 def fine_tune(gold: Corpus, folder: Path) -> None:
     torch.manual_seed(0)
-    rng, labels, tokenizer = random.Random(0), sorted(set(gold.labels)), AutoTokenizer.from_pretrained(NAME)
+    rng, labels, tokenizer = (
+        random.Random(0),
+        sorted(set(gold.labels)),
+        AutoTokenizer.from_pretrained(NAME, revision=REVISION),
+    )
     model = AutoModelForTokenClassification.from_pretrained(
-        NAME, num_labels=len(labels), attention_probs_dropout_prob=0.0
+        NAME, revision=REVISION, num_labels=len(labels), attention_probs_dropout_prob=0.0
     )
     for name, weights in model.named_parameters():
         weights.requires_grad = not any(part in name for part in _FROZEN)
@@ -73,7 +83,7 @@ def fine_tune(gold: Corpus, folder: Path) -> None:
 def log_probabilities(folder: Path, corpus: Corpus) -> Array:
     """(tokens, labels), with the labels of the fine-tuning in sorted order."""
     model = AutoModelForTokenClassification.from_pretrained(folder, dtype=torch.bfloat16).eval()
-    tokenizer, sentences = AutoTokenizer.from_pretrained(NAME), _sentences(corpus)
+    tokenizer, sentences = AutoTokenizer.from_pretrained(NAME, revision=REVISION), _sentences(corpus)
     sizes = list(map(len, tokenizer(sentences, is_split_into_words=True).input_ids))
     result = np.zeros((len(corpus), model.config.num_labels), np.float32)
     with torch.inference_mode():
@@ -81,3 +91,7 @@ def log_probabilities(folder: Path, corpus: Corpus) -> Array:
             rows = np.concatenate([np.arange(*corpus.bounds[number : number + 2]) for number in batch])
             result[rows] = _scores(model, tokenizer, [sentences[number] for number in batch]).log_softmax(1).numpy()
     return result
+
+
+if __name__ == "__main__":
+    fine_tune(gold_corpus(Path(sys.argv[1]), "upos"), Path(sys.argv[2], "transformer"))

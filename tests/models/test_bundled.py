@@ -1,10 +1,11 @@
 import pytest
 
+from recipes.models.floors import FLOORS, shortfalls
 from tests.helpers import CORPORA, needs_corpora
 from urdutools import Pipeline, Tagger
 from urdutools.corpus.corpus import read_corpus
 from urdutools.evaluation.accuracy import model_accuracy
-from urdutools.models.file import load_model
+from urdutools.models.file import BUNDLED, load_model
 
 PIPELINE = Pipeline()
 
@@ -34,11 +35,20 @@ def test_a_lexicon_fixes_or_limits_tags():
     assert found == ["PRON", "X", "VERB", "AUX", "INTJ"]
 
 
+def test_every_bundled_model_has_a_floor():
+    assert {path.stem for path in BUNDLED.glob("*.model")} == set(FLOORS)
+
+
+@needs_corpora
+@pytest.mark.parametrize("name", FLOORS)
+def test_a_bundled_model_reaches_its_floors(name):
+    assert shortfalls(name, CORPORA) == []
+
+
 @needs_corpora
 def test_upos_on_dev_in_any_spelling():
     dev, model = read_corpus([str(CORPORA / "udtb-upos/dev.tsv")]), load_model("upos")
     plain = model_accuracy(model, dev)
-    assert plain > 94
     dev.columns[0] = [form.translate(str.maketrans("یکہھ", "يكهه")) for form in dev.forms]
     assert model_accuracy(model, dev) == pytest.approx(plain, abs=0.1)
 
