@@ -22,15 +22,14 @@ def by_neighbours(word: str) -> str:
 
 
 @cache
-def _exceptions() -> dict[str, str]:
+def _exceptions(path: Path) -> dict[str, str]:
     """The words that `by_neighbours` gets wrong, by their spelling with Arabic heh."""
-    text = EXCEPTIONS.read_text("utf-8")
+    text = path.read_text("utf-8")
     return dict(zip(text.translate(AS_ARABIC).split(), text.split(), strict=True))
 
 
-def _resolve(match: regex.Match[str]) -> str:
-    word = match[0]
-    known = _exceptions().get(_MARKS.sub("", word).translate(AS_ARABIC))
+def _resolve(word: str, exceptions: dict[str, str]) -> str:
+    known = exceptions.get(_MARKS.sub("", word).translate(AS_ARABIC))
     if known is None:
         return by_neighbours(word)
     hehs = (letter for letter in known if letter in (HEH, ASPIRATE_HEH))
@@ -38,5 +37,7 @@ def _resolve(match: regex.Match[str]) -> str:
     return "".join(new if old == ARABIC_HEH else old for old, new in zip(word, chosen, strict=True))
 
 
-def resolve_heh(text: str) -> str:
-    return _WORD_WITH_HEH.sub(_resolve, text) if ARABIC_HEH in text else text
+def resolve_heh(text: str, exceptions: Path) -> str:
+    if ARABIC_HEH not in text:
+        return text
+    return _WORD_WITH_HEH.sub(lambda match: _resolve(match[0], _exceptions(exceptions)), text)

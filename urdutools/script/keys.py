@@ -1,18 +1,33 @@
 """Folds forms into the keys that models see, so that spelling variants share one entry.
 
-Model files store hashes of these keys: a change here is a change to the file format.
+Model files store hashes of these keys, and record FOLDING_VERSION. So the folding has tables of its
+own, in data/folding, which nothing regenerates. A change to them, or to this module, needs a new version.
 """
 
+import json
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
 from urdutools.arrays.unicode import character_table, code_points
 from urdutools.script import letters
 from urdutools.script.letters import ALEF, ASPIRATE_HEH, BARI_YEH, HEH, KAF, WAW, YEH, YEH_HAMZA
-from urdutools.script.spelling import URDU_PUNCTUATION, Spelling, nfc
-from urdutools.script.wordlists import RESPELT
+from urdutools.script.spelling import URDU_PUNCTUATION, Spelling, SpellingTables, nfc
 
-FOLDS = ("urdu", "none")
+FOLDINGS = ("urdu", "none")
+FOLDING_VERSION = 1
+
+_URDU_LETTERS_PER_WORD = 1 / 50  # Urdu has ten times as many of its own letters, and its neighbours have none.
+_FROZEN = Path(__file__).parents[1] / "data/folding"
+_TABLES = SpellingTables(
+    **json.loads((_FROZEN / "urdu-1.letters.json").read_bytes()), heh_words=_FROZEN / "urdu-1.heh.txt"
+)
+# Each line is a standard spelling, and then those that posts use for it. None is another common word.
+_RESPELLINGS = {
+    variant: standard
+    for standard, *variants in map(str.split, (_FROZEN / "urdu-1.respellings.txt").read_text("utf-8").splitlines())
+    for variant in variants
+}
 
 _SAME = {
     "\N{ARABIC LETTER ALEF WITH HAMZA ABOVE}": ALEF,
@@ -39,7 +54,6 @@ _LAUGHTER = re.compile(f"(?:{HEH}{ALEF}){{3,}}{HEH}?")
 _URDU_ONLY = re.compile(f"[{letters.URDU_ONLY}]")
 _IS_DIACRITIC = character_table(letters.DIACRITICS)
 _IS_SETTLED = character_table("\n" + "".join(letter for letter in letters.URDU_LETTERS if letter not in _SAME))
-_normalize = Spelling().respell
 
 
 def fold(forms: Sequence[str], method: str = "urdu") -> list[str]:
@@ -55,12 +69,14 @@ def fold(forms: Sequence[str], method: str = "urdu") -> list[str]:
     # Most forms are keys by now. Only those with other characters need the full policy.
     unsettled = ~_IS_SETTLED.take(characters, mode="clip")
     unsettled[2:] |= (characters[2:] == characters[1:-1]) & (characters[2:] == characters[:-2])
-    odd = list(dict.fromkeys((characters == ord("\n")).nonzero()[0].searchsorted(unsettled.nonzero()[0]).tolist()))
-    text = _IGNORED.sub("", _normalize("\n".join([keys[index] for index in odd])))
+    breaks = (characters == ord("\n")).nonzero()[0]
+    odd = list(dict.fromkeys(breaks.searchsorted(unsettled.nonzero()[0]).tolist()))
+    text = Spelling().respell("\n".join([keys[index] for index in odd]), _TABLES)
+    text = _IGNORED.sub("", text)
     text = _VARIANT.sub(lambda match: _SAME[match[0]], text).replace("''", '"')
     for index, key in zip(odd, _last_touches(_STRETCHED.sub(r"\1", text)).split("\n"), strict=False):
         keys[index] = key
-    keys = list(map(RESPELT.get, keys, keys))
+    keys = list(map(_RESPELLINGS.get, keys, keys))
     # A form of nothing but marks keeps them, as the empty key is that of the sentence boundary.
     return [key or form for key, form in zip(keys, forms, strict=True)] if "" in keys else keys
 
@@ -69,7 +85,7 @@ def plain_spellings(forms: Sequence[str], method: str) -> list[str]:
     """Forms as a dictionary would list them. Unlike keys they keep their joiners, digits and punctuation."""
     if method == "none" or not forms:
         return list(forms)
-    texts = _INNER_BARI_YEH.sub(YEH, Spelling(strip_diacritics=True)("\n".join(forms))).split("\n")
+    texts = _INNER_BARI_YEH.sub(YEH, Spelling(strip_diacritics=True)("\n".join(forms), _TABLES)).split("\n")
     return [text.strip() or form for text, form in zip(texts, forms, strict=True)]
 
 
@@ -81,4 +97,4 @@ def _last_touches(text: str) -> str:
 
 def fitting_fold(forms: Sequence[str]) -> str:
     """Urdu folding for Urdu; in other languages the letters and marks that it merges tell words apart."""
-    return "urdu" if len(_URDU_ONLY.findall("".join(forms))) > len(forms) / 50 else "none"
+    return "urdu" if len(_URDU_ONLY.findall("".join(forms))) > len(forms) * _URDU_LETTERS_PER_WORD else "none"

@@ -4,17 +4,16 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 import regex
 
 from urdutools.errors import OptionError
 from urdutools.script import letters
-from urdutools.script.heh import resolve_heh
+from urdutools.script.heh import EXCEPTIONS, resolve_heh
 from urdutools.script.shapes import URL
 
 _PRESENTATION = re.compile(r"[\uFB50-\uFDFF\uFE70-\uFEFC]")
-_DROPPED = re.compile(f"[{letters.DROPPED}]")
-_ODD_SPACE = re.compile(f"[{letters.ODD_SPACES}]")
 _DIACRITIC = re.compile(f"[{letters.DIACRITICS}]")
 _ZERO_WIDTH = regex.compile(f"[{letters.ZWNJ}{letters.ZERO_WIDTH_SPACE}]++")
 _MANY_MARKS = regex.compile(r"\P{ccc=0}{32,}")
@@ -23,6 +22,20 @@ _IN_WORD = regex.compile(r"[\pL\pM\pN]")
 URDU_PUNCTUATION = {",": letters.COMMA, ";": letters.SEMICOLON, "?": letters.QUESTION_MARK, ".": letters.FULL_STOP}
 # Beside Latin letters, inside numbers and in emoticons, ASCII marks are meant as they are.
 _ASCII_PUNCTUATION = r"(?<![A-Za-z,;?])[,;?]++(?![A-Za-z\d)-])|(?<=[\u0621-\u065F\u0670-\u06D3])(?:[,;?]++|\.(?!\.))"
+
+
+class SpellingTables:
+    """The characters and words that a spelling policy changes."""
+
+    def __init__(self, look_alikes: dict[str, str], dropped: str, odd_spaces: str, heh_words: Path) -> None:
+        self.look_alikes = look_alikes
+        self.dropped = re.compile(f"[{dropped}]")
+        self.odd_spaces = re.compile(f"[{odd_spaces}]")
+        self.heh_words = heh_words
+
+
+# These may improve from release to release. Keys are folded by a frozen copy.
+_CURRENT = SpellingTables(letters.LOOK_ALIKES, letters.DROPPED, letters.ODD_SPACES, EXCEPTIONS)
 
 
 @dataclass(frozen=True)
@@ -45,24 +58,24 @@ class Spelling:
         kept = (character for character in printable if not self.urdu_punctuation or character not in URDU_PUNCTUATION)
         return letters.URDU_LETTERS + marks + digits + "".join(kept)
 
-    def __call__(self, text: str) -> str:
+    def __call__(self, text: str, tables: SpellingTables = _CURRENT) -> str:
         parts = _url().split(text) if "/" in text or "www." in text.lower() else [text]
-        parts[::2] = map(self.respell, parts[::2])
+        parts[::2] = [self.respell(part, tables) for part in parts[::2]]
         return "".join(parts)
 
-    def respell(self, text: str) -> str:
+    def respell(self, text: str, tables: SpellingTables = _CURRENT) -> str:
         """The policy with no exception for URLs."""
-        text = _DROPPED.sub("", text).replace(letters.ALEF + letters.ALLAH, letters.ALLAH)
+        text = tables.dropped.sub("", text).replace(letters.ALEF + letters.ALLAH, letters.ALLAH)
         text = _PRESENTATION.sub(lambda match: letters.presentation_form(match[0]), text)
-        text = _DROPPED.sub("", _ODD_SPACE.sub(" ", text))
+        text = tables.dropped.sub("", tables.odd_spaces.sub(" ", text))
         if self.strip_diacritics:
             text = _DIACRITIC.sub("", text)
         text = _ZERO_WIDTH.sub(_zero_width, text)
         # Compose first: Arabic yeh with a hamza above is a letter of its own, not a look-alike.
         text = nfc(text)
-        for old, new in letters.LOOK_ALIKES.items():
+        for old, new in tables.look_alikes.items():
             text = text.replace(old, new)
-        text = resolve_heh(text)
+        text = resolve_heh(text, tables.heh_words)
         if self.digits:
             target = letters.DIGITS[self.digits]
             text = _numbers().sub(lambda match: "".join(target[int(digit)] for digit in match[0]), text)

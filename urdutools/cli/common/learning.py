@@ -12,7 +12,7 @@ from urdutools.formats.registry import LABELLED
 from urdutools.models.decoding.constraints import read_lexicon
 from urdutools.models.scorers.guesser import GUESSERS
 from urdutools.models.scorers.smoothing import SMOOTHERS
-from urdutools.script.keys import FOLDS
+from urdutools.script.keys import FOLDINGS
 from urdutools.training.examples import preset_names
 from urdutools.training.settings import ALGORITHMS, LEARNER_SETTINGS, Settings
 
@@ -34,7 +34,7 @@ learner_options = options.together(
     ),
     click.option(
         "--fold",
-        type=click.Choice(FOLDS),
+        type=click.Choice(FOLDINGS),
         help="How spelling variants are merged (default: urdu if the corpus is Urdu).",
     ),
     click.option("--iterations", type=click.IntRange(1, 100_000), metavar="N", help="The most passes over the data."),
