@@ -10,50 +10,76 @@ from urdutools.arrays.types import Index, Mask
 
 def runs(active: Mask) -> tuple[Index, Index]:
     """The starts and lengths of the stretches of True in a mask that starts and ends with False."""
-    edges = (active[1:] != active[:-1]).nonzero()[0] + 1
-    return edges[::2], edges[1::2] - edges[::2]
+    changes = (active[1:] != active[:-1]).nonzero()[0] + 1
+    starts = changes[::2]
+    ends = changes[1::2]
+    return starts, ends - starts
 
 
 def length_batches(lengths: Index, most_runs: int, most_tokens: int) -> Iterator[Index]:
-    """Indices of runs, longest first, in batches of bounded size."""
+    """Indices of runs, longest first, in batches of bounded size. A run that is too long is a batch by itself."""
     longest = int(lengths.max(initial=0))
-    order = (longest - lengths).astype(np.min_scalar_type(longest)).argsort(kind="stable")
-    while len(order):
-        fitting = int(lengths.take(order[: most_runs + 1]).cumsum().searchsorted(most_tokens))
-        yield order[: fitting or 1]
-        order = order[fitting or 1 :]
+    # In a narrow integer type, the stable sort is a radix sort.
+    shortfalls = (longest - lengths).astype(np.min_scalar_type(longest))
+    waiting = shortfalls.argsort(kind="stable")
+    while len(waiting):
+        tokens_so_far = lengths.take(waiting[: most_runs + 1]).cumsum()
+        batch_size = max(int(tokens_so_far.searchsorted(most_tokens)), 1)
+        yield waiting[:batch_size]
+        waiting = waiting[batch_size:]
 
 
 class Steps:
-    """Runs, longest first, laid out step by step: every run's first position, then every second one, and so on."""
+    """Runs, longest first, laid out step by step: every run's first position, then every second one, and so on.
+
+    For runs of 3, 2 and 1 positions that start at 10, 20 and 30:
+
+        positions  10 20 30 | 11 21 | 12
+        counts     3          2       1      the runs still going at each step
+        slices     0:3        3:5     5:6    each step's rows
+
+    A row is an index into `positions`, and into any array in the same order.
+    """
 
     def __init__(self, starts: Index, lengths: Index) -> None:
-        counts = len(lengths) - np.bincount(lengths).cumsum()[:-1]
-        ends = counts.cumsum()
-        self.positions = starts.take(ranges(np.zeros_like(counts), counts)) + np.arange(len(counts)).repeat(counts)
+        finished_runs = np.bincount(lengths).cumsum()[:-1]
+        counts = len(lengths) - finished_runs
+        end_rows = counts.cumsum()
+        self._lengths = lengths
+        self._counts = counts
+        self._first_rows = end_rows - counts
+        self.positions = starts.take(self._run_of_each_row()) + self._step_of_each_row()
         self.counts: list[int] = counts.tolist()
-        self.slices = list(map(slice, (ends - counts).tolist(), ends.tolist()))
-        self._lengths, self._counts = lengths, counts
+        self.slices = list(map(slice, self._first_rows.tolist(), end_rows.tolist()))
+
+    def _run_of_each_row(self) -> Index:
+        return ranges(np.zeros_like(self._counts), self._counts)
+
+    def _step_of_each_row(self) -> Index:
+        return np.arange(len(self._counts)).repeat(self._counts)
 
     def earlier(self) -> Index:
-        """For each position after the first step, the index of the one before it in its run."""
-        return ranges(self._counts.cumsum()[:-1] - self._counts[:-1], self._counts[1:])
+        """For each row after the first step, the row before it in its run."""
+        return ranges(self._first_rows[:-1], self._counts[1:])
 
     def mirrored(self) -> Index:
-        """For each position, the index of the one that is as far from its run's end as it is from the start."""
-        members = ranges(np.zeros_like(self._counts), self._counts)
-        steps = self._lengths.take(members) - 1 - np.arange(len(self._counts)).repeat(self._counts)
-        return (self._counts.cumsum() - self._counts).take(steps) + members
+        """For each row, the one that is as far from its run's end as it is from the start."""
+        run_numbers = self._run_of_each_row()
+        mirrored_steps = self._lengths.take(run_numbers) - 1 - self._step_of_each_row()
+        return self._first_rows.take(mirrored_steps) + run_numbers
 
 
 def padded_places(bounds: Index, padding: int) -> tuple[Index, int]:
-    """Where each token goes when `padding` slots lie round every sentence, and the number of all slots."""
-    sizes = bounds[1:] - bounds[:-1]
-    shifts = np.arange(padding, padding * len(bounds), padding).repeat(sizes)
-    return np.arange(bounds[-1]) + shifts, int(bounds[-1]) + padding * len(bounds)
+    """Each token's position when `padding` empty ones lie round every sentence, and the number of all positions."""
+    token_count = int(bounds[-1])
+    sentence_lengths = bounds[1:] - bounds[:-1]
+    all_padding = padding * len(bounds)
+    padding_before = np.arange(padding, all_padding, padding).repeat(sentence_lengths)
+    return np.arange(token_count) + padding_before, token_count + all_padding
 
 
 def padded(values: Index, places: Index, size: int) -> Index:
-    slots = np.zeros(size, values.dtype)
-    slots[places] = values
-    return slots
+    """The values at their places, with zeros between."""
+    result = np.zeros(size, values.dtype)
+    result[places] = values
+    return result

@@ -10,32 +10,45 @@ import numpy as np
 from urdutools.arrays.types import Array, Codes, Index
 from urdutools.arrays.unicode import code_points
 
-_BASE = 0x9E3779B97F4A7C15
-_MIX = np.uint64(0xD6E8FEB86659FD93)
-_HALF = np.uint64(32)
+_BASE = 0x9E3779B97F4A7C15  # Odd, so that it has an inverse modulo 2**64.
+_INVERSE_BASE = pow(_BASE, -1, 1 << 64)
+_MIX_MULTIPLIER = np.uint64(0xD6E8FEB86659FD93)
+_HALF_BITS = np.uint64(32)
+_HIGHEST_KEY = np.uint64(2**64 - 1)
 
 
 def mix(state: Codes, values: Array) -> Codes:
     """A hash of each pair of a hash and a value, with well-spread high bits."""
     mixed = state + values.astype(np.uint64, copy=False)
-    mixed ^= mixed >> _HALF
-    mixed *= _MIX
+    mixed ^= mixed >> _HALF_BITS
+    mixed *= _MIX_MULTIPLIER
     return mixed
 
 
+def _powers(base: int, count: int) -> Codes:
+    """1, base, base**2 and so on, modulo 2**64."""
+    powers = np.full(count, base, np.uint64)
+    powers[0] = 1
+    return np.cumprod(powers, out=powers)
+
+
 class Substrings:
-    """Polynomial hashes of any ranges of one text, in constant time each."""
+    """Polynomial hashes of any ranges of one text, in constant time each.
+
+    A string's hash is the sum of (code point + 1) * base**i over its characters, with i counted from 1.
+    For a range, that is a difference of two prefix sums, divided by base**start.
+    """
 
     def __init__(self, characters: Array) -> None:
         self.characters = characters
-        powers = np.empty((2, len(characters) + 1), np.uint64)
-        powers[0], powers[1], powers[:, 0] = _BASE, pow(_BASE, -1, 1 << 64), 1
-        forward, self._inverse = np.cumprod(powers, axis=1, out=powers)
-        self._sums = np.zeros(len(characters) + 1, np.uint64)
-        np.cumsum((characters + np.uint64(1)) * forward[1:], out=self._sums[1:])
+        prefix_count = len(characters) + 1
+        terms = (characters + np.uint64(1)) * _powers(_BASE, prefix_count)[1:]
+        self._prefix_sums = np.zeros(prefix_count, np.uint64)
+        np.cumsum(terms, out=self._prefix_sums[1:])
+        self._inverse_powers = _powers(_INVERSE_BASE, prefix_count)
 
     def __call__(self, starts: Index, ends: Index) -> Codes:
-        return (self._sums.take(ends) - self._sums.take(starts)) * self._inverse.take(starts)
+        return (self._prefix_sums.take(ends) - self._prefix_sums.take(starts)) * self._inverse_powers.take(starts)
 
 
 def shifts(lengths: Index) -> Codes:
@@ -56,26 +69,38 @@ def hash_strings(strings: Sequence[str]) -> Codes:
 
 
 class KeyIndex:
-    """Finds the positions of hashes in a sorted array, by way of their high bits."""
+    """Finds the positions of hashes in a sorted array.
+
+    A key's high bits are its bucket. A search starts at the bucket's first key and walks on from there.
+    """
 
     def __init__(self, keys: Codes) -> None:
         if keys.dtype != np.uint64 or keys.ndim != 1 or (keys[1:] <= keys[:-1]).any():
             raise ValueError("keys must be sorted, distinct 64-bit hashes")
         self.size = len(keys)
-        bits = self.size.bit_length() + 1
-        self._shift = np.uint64(64 - bits)
-        self._keys = np.append(keys, np.uint64(2**64 - 1))
-        gaps: Index = np.diff((keys >> self._shift).view(np.intp), prepend=-1, append=1 << bits)
-        self._first = np.arange(self.size + 1, dtype=np.int32).repeat(gaps)
+        bucket_bits = self.size.bit_length() + 1  # Two to four buckets a key, so that most searches do not walk.
+        self._shift = np.uint64(64 - bucket_bits)
+        self._keys = np.append(keys, _HIGHEST_KEY)  # The sentinel ends every walk.
+        # A key is the start for its own bucket, unless another came first, and for the empty buckets before it.
+        buckets_per_key: Index = np.diff(self._buckets(keys), prepend=-1, append=1 << bucket_bits)
+        self._bucket_starts = np.arange(self.size + 1, dtype=np.int32).repeat(buckets_per_key)
+
+    def _buckets(self, keys: Codes) -> Index:
+        return (keys >> self._shift).view(np.intp)
 
     def find(self, keys: Codes) -> Index:
         """Each key's position, or `size` where it is absent."""
         wanted = keys.ravel()
-        rows = self._first.take((wanted >> self._shift).view(np.intp)).astype(np.intp)
-        found = self._keys.take(rows)
-        behind = (found < wanted).nonzero()[0]
-        while len(behind):
-            rows[behind] = further = rows.take(behind) + 1
-            found[behind] = met = self._keys.take(further)
-            behind = behind[met < wanted.take(behind)]
-        return np.maximum(rows, (found != wanted) * self.size, out=rows).reshape(keys.shape)
+        positions = self._bucket_starts.take(self._buckets(wanted)).astype(np.intp)
+        found = self._keys.take(positions)
+        walking = (found < wanted).nonzero()[0]
+        while len(walking):
+            next_positions = positions.take(walking) + 1
+            next_keys = self._keys.take(next_positions)
+            positions[walking] = next_positions
+            found[walking] = next_keys
+            walking = walking[next_keys < wanted.take(walking)]
+        # The same as positions[absent] = size, which is slow when present and absent keys are mixed.
+        absent = found != wanted
+        np.maximum(positions, absent * self.size, out=positions)
+        return positions.reshape(keys.shape)

@@ -7,9 +7,15 @@ import numpy as np
 
 from urdutools.arrays.types import Array, Index, Mask
 
-_LONG = 255
-_SIZES = np.arange(_LONG + 1, dtype=np.uint8)
-_GROUP = 20  # Fewer pieces of one length than this are quicker to copy one by one.
+_LONG = 255  # Pieces from this length on are copied one by one, so that lengths can be sorted as single bytes.
+_LENGTHS = np.arange(_LONG + 1, dtype=np.uint8)
+_SMALLEST_GROUP = 20  # Fewer pieces of one length than this are quicker to copy one by one.
+# numpy has quick loops for copying items of these numbers of bytes.
+_NARROW_ITEM = 8
+_WIDE_ITEM = 16
+# Two coded columns are merged if their pairs of values, which are made in Python, are few or serve many rows each.
+_FEW_PAIRS = 128
+_ROWS_PER_PAIR = 8
 
 
 class Pieces(NamedTuple):
@@ -34,11 +40,14 @@ class Pieces(NamedTuple):
     def replaced(self, rows: Index, new: "Pieces") -> "Pieces":
         if not len(rows):
             return self
-        starts, lengths = self.starts.copy(), self.lengths.copy()
-        starts[rows], lengths[rows] = new.starts + len(self.data), new.lengths
+        starts = self.starts.copy()
+        starts[rows] = new.starts + len(self.data)
+        lengths = self.lengths.copy()
+        lengths[rows] = new.lengths
         return Pieces(bytes(self.data) + bytes(new.data), starts, lengths)
 
     def only(self, keep: Mask) -> "Pieces":
+        """The same rows, with all others emptied."""
         return Pieces(self.data, self.starts, self.lengths * keep)
 
     def strings(self) -> list[str]:
@@ -47,7 +56,7 @@ class Pieces(NamedTuple):
 
     def list(self) -> list[bytes]:
         data = bytes(self.data)
-        return [data[a:b] for a, b in zip(self.starts.tolist(), self.ends.tolist(), strict=True)]
+        return [data[start:end] for start, end in zip(self.starts.tolist(), self.ends.tolist(), strict=True)]
 
 
 class Coded(NamedTuple):
@@ -79,16 +88,21 @@ def numerals(numbers: Index) -> Pieces:
     largest = int(numbers.max(initial=0))
     if largest < len(numbers):
         return Coded([b"%d" % number for number in range(largest + 1)], numbers).pieces()
-    powers = 10 ** np.arange(len(str(largest)) - 1, -1, -1)
-    digits = (numbers[:, None] // powers % 10 + ord("0")).astype(np.uint8)
-    lengths = powers[::-1].searchsorted(numbers, "right").clip(1)
-    return Pieces(digits.tobytes(), np.arange(1, len(numbers) + 1) * len(powers) - lengths, lengths)
+    # Every number is written at full width, and its piece leaves out the leading zeros.
+    width = len(str(largest))
+    place_values = 10 ** np.arange(width - 1, -1, -1)
+    digits = (numbers[:, None] // place_values % 10 + ord("0")).astype(np.uint8)  # (numbers, width)
+    lengths = place_values[::-1].searchsorted(numbers, "right").clip(1)
+    ends = np.arange(1, len(numbers) + 1) * width
+    return Pieces(digits.tobytes(), ends - lengths, lengths)
 
 
 def ranges(starts: Index, counts: Index) -> Index:
     """`arange(start, start + count)` for each pair, end to end."""
     ends = counts.cumsum()
-    return (starts + counts - ends).repeat(counts) + np.arange(ends[-1] if len(ends) else 0)
+    total = ends[-1] if len(ends) else 0
+    shifts = starts + counts - ends  # From where each range lies in the result to where it starts.
+    return shifts.repeat(counts) + np.arange(total)
 
 
 def windows(data: bytes | bytearray | Array, dtype: str) -> Array:
@@ -99,22 +113,18 @@ def windows(data: bytes | bytearray | Array, dtype: str) -> Array:
 def weave(*columns: Column) -> Pieces:
     """Each row's strings joined, and the rows laid end to end in the result's `data`."""
     parts = _merged(columns)
-    dense = [part.lengths for part in parts if isinstance(part, Pieces)]
-    lengths = sum(dense[1:], dense[0].copy())
-    for part in parts:
-        if isinstance(part, Sparse):
-            lengths[part.rows] += part.pieces.lengths
-    ends = lengths.cumsum()
-    output = np.empty(ends[-1] if len(ends) else 0, np.uint8)
-    offsets = ends - lengths
+    row_lengths = _row_lengths(parts)
+    row_ends = row_lengths.cumsum()
+    output = np.empty(row_ends[-1] if len(row_ends) else 0, np.uint8)
+    offsets = row_ends - row_lengths  # Where each row's next piece goes.
     for part in parts:
         if isinstance(part, Sparse):
             _copy(part.pieces, output, offsets.take(part.rows))
             offsets[part.rows] += part.pieces.lengths
         else:
-            _copy_with_room(part, output, offsets, ends)
+            _copy_with_room(part, output, offsets, row_ends)
             offsets += part.lengths
-    return Pieces(output.tobytes(), ends - lengths, lengths)
+    return Pieces(output.tobytes(), row_ends - row_lengths, row_lengths)
 
 
 def join(*columns: Column) -> bytes:
@@ -128,32 +138,52 @@ def splice(data: bytes, *edits: tuple[Index, Index, Sequence[Column]]) -> bytes:
     """
     if not len(edits[0][0]):
         return data
-    row_ends = edits[-1][1]
-    done = np.concatenate(([0], row_ends[:-1]))
+    _, row_ends, _ = edits[-1]
+    kept_from = np.concatenate(([0], row_ends[:-1]))
     columns: list[Column] = []
-    for starts, ends, new in edits:
-        columns += [Pieces(data, done, starts - done), *new]
-        done = ends
+    for starts, ends, new_columns in edits:
+        kept = Pieces(data, kept_from, starts - kept_from)
+        columns += [kept, *new_columns]
+        kept_from = ends
     return join(*columns) + data[row_ends[-1] :]
+
+
+def _row_lengths(parts: Sequence[Pieces | Sparse]) -> Index:
+    first, *others = [part.lengths for part in parts if isinstance(part, Pieces)]
+    lengths = sum(others, first.copy())
+    for part in parts:
+        if isinstance(part, Sparse):
+            lengths[part.rows] += part.pieces.lengths
+    return lengths
+
+
+def _row_count(columns: Sequence[Column]) -> int:
+    for column in columns:
+        if isinstance(column, Pieces):
+            return len(column.starts)
+        if isinstance(column, Coded):
+            return len(column.ids)
+    raise ValueError("one column must have a string for every row")
 
 
 def _merged(columns: Sequence[Column]) -> list[Pieces | Sparse]:
     """Joins neighbouring columns of few values into one, as the cost is per piece and not per byte."""
-    size = next(len(column[1]) for column in columns if isinstance(column, Pieces | Coded))
+    row_count = _row_count(columns)
+    most_pairs = max(row_count // _ROWS_PER_PAIR, _FEW_PAIRS)
     parts: list[Pieces | Coded | Sparse] = []
     for column in columns:
         last = parts[-1] if parts else None
         if isinstance(last, Coded) and isinstance(column, bytes):
             parts[-1] = Coded([value + column for value in last.values], last.ids)
         elif isinstance(column, bytes):
-            parts.append(Coded((column,), np.zeros(size, np.intp)))
+            parts.append(Coded((column,), np.zeros(row_count, np.intp)))
         elif (
             isinstance(last, Coded)
             and isinstance(column, Coded)
-            and len(last.values) * len(column.values) <= max(size // 8, 128)
+            and len(last.values) * len(column.values) <= most_pairs
         ):
-            values = [a + b for a in last.values for b in column.values]
-            parts[-1] = Coded(values, last.ids * len(column.values) + column.ids)
+            pairs = [left + right for left in last.values for right in column.values]
+            parts[-1] = Coded(pairs, last.ids * len(column.values) + column.ids)
         else:
             parts.append(column)
     return [part.pieces() if isinstance(part, Coded) else part for part in parts]
@@ -161,32 +191,45 @@ def _merged(columns: Sequence[Column]) -> list[Pieces | Sparse]:
 
 def _copy_with_room(pieces: Pieces, output: Array, offsets: Index, row_ends: Index) -> None:
     """Where every row has room, copies a fixed number of bytes for all; later columns overwrite the excess."""
-    room = int((row_ends - offsets).min()) if len(offsets) >= _GROUP else 0
-    if room < 16:
+    if len(offsets) < _SMALLEST_GROUP or (row_ends - offsets).min() < _WIDE_ITEM:
         return _copy(pieces, output, offsets)
-    size = 8 if pieces.lengths.max() <= 8 else 16
-    source = bytes(pieces.data) + bytes(size) if pieces.starts.max() + size > len(pieces.data) else pieces.data
-    longer = (pieces.lengths > size).nonzero()[0]
-    if len(longer) > len(offsets) // 2:
+    item_size = _NARROW_ITEM if pieces.lengths.max() <= _NARROW_ITEM else _WIDE_ITEM
+    too_long = (pieces.lengths > item_size).nonzero()[0]
+    if len(too_long) > len(offsets) // 2:  # Most would be copied twice.
         return _copy(pieces, output, offsets)
-    windows(output, f"V{size}")[offsets] = windows(source, f"V{size}")[pieces.starts]
-    _copy(pieces.take(longer), output, offsets.take(longer))
+    source = pieces.data
+    if pieces.starts.max() + item_size > len(source):
+        source = bytes(source) + bytes(item_size)
+    _copy_items(source, pieces.starts, output, offsets, item_size)
+    _copy(pieces.take(too_long), output, offsets.take(too_long))
 
 
 def _copy(pieces: Pieces, output: Array, offsets: Index) -> None:
-    """Copies all pieces of one length in one step, as items of that size."""
-    sizes = np.minimum(pieces.lengths, _LONG).astype(np.uint8)
-    rows = sizes.argsort(kind="stable")
-    edges = sizes.searchsorted(_SIZES, sorter=rows)
-    singly = [rows[edges[-1] :]]
-    for size in (edges[1:] > edges[:-1]).nonzero()[0].tolist():
-        group, item = rows[edges[size] : edges[size + 1]], f"V{size}"
-        if size and len(group) >= _GROUP:
-            windows(output, item)[offsets.take(group)] = windows(pieces.data, item)[pieces.starts.take(group)]
-        elif size:
-            singly.append(group)
-    rows = np.concatenate(singly)
-    source, target = memoryview(pieces.data), output.data  # type: ignore[arg-type]
-    rest = (column.take(rows).tolist() for column in (pieces.starts, offsets, pieces.lengths))
-    for start, offset, length in zip(*rest, strict=True):
+    """Copies all pieces of one length in one step, and long pieces and those of rare lengths one by one."""
+    lengths = np.minimum(pieces.lengths, _LONG).astype(np.uint8)
+    by_length = lengths.argsort(kind="stable")
+    group_starts = lengths.searchsorted(_LENGTHS, sorter=by_length)
+    lengths_present = (group_starts[1:] > group_starts[:-1]).nonzero()[0]
+    left_over = [by_length[group_starts[_LONG] :]]
+    for length in lengths_present.tolist():
+        if length == 0:
+            continue
+        group = by_length[group_starts[length] : group_starts[length + 1]]
+        if len(group) >= _SMALLEST_GROUP:
+            _copy_items(pieces.data, pieces.starts.take(group), output, offsets.take(group), length)
+        else:
+            left_over.append(group)
+    rows = np.concatenate(left_over)
+    _copy_one_by_one(pieces.take(rows), output, offsets.take(rows))
+
+
+def _copy_items(source: bytes | Array, starts: Index, output: Array, offsets: Index, item_size: int) -> None:
+    item = f"V{item_size}"
+    windows(output, item)[offsets] = windows(source, item)[starts]
+
+
+def _copy_one_by_one(pieces: Pieces, output: Array, offsets: Index) -> None:
+    source = memoryview(pieces.data)  # type: ignore[arg-type]
+    target = output.data
+    for start, length, offset in zip(pieces.starts.tolist(), pieces.lengths.tolist(), offsets.tolist(), strict=True):
         target[offset : offset + length] = source[start : start + length]

@@ -12,7 +12,8 @@ def code_points(text: str) -> Array:
 def byte_offsets(characters: Array) -> Index:
     """Where each code point starts in UTF-8, and where the last one ends."""
     offsets = np.zeros(len(characters) + 1, np.int32)
-    np.cumsum(np.uint8(1) + (characters > 0x7F) + (characters > 0x7FF) + (characters > 0xFFFF), out=offsets[1:])
+    byte_counts = np.uint8(1) + (characters > 0x7F) + (characters > 0x7FF) + (characters > 0xFFFF)
+    np.cumsum(byte_counts, out=offsets[1:])
     return offsets
 
 

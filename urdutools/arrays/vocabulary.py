@@ -12,21 +12,32 @@ from numpy.typing import DTypeLike
 from urdutools.arrays.pieces import Coded, Pieces, windows
 from urdutools.arrays.types import Array, Index
 
-_SLOT_BITS = 20
-_HEAD = 16
-_ODD = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F], np.uint64)
-# Row n fills a head's bytes from n on with 0xFF, which UTF-8 never holds; the last row blanks longer strings.
-_FILL = np.frombuffer(b"".join(bytes(n).ljust(_HEAD, b"\xff") for n in (*range(_HEAD + 1), 0)), np.uint64).reshape(
-    -1, 2
-)
-_BYTES_PER_TYPE = 64
-_FEW = 64
+# A string's head is its first bytes, as two 64-bit halves. Most Urdu words fit: a letter takes two bytes.
+_HEAD_BYTES = 16
+# UTF-8 never holds these two bytes, so neither can be mistaken for text.
+_PAST_END = b"\xff"
+_NO_HEAD = 0xFEFEFEFEFEFEFEFE
+
+_SLOT_BITS = 20  # Several slots for each type that a cache holds, so that few types want the same one.
+_FREE = 0  # What a slot holds until a string claims it.
+_FIRST_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_SECOND_MULTIPLIER = np.uint64(0xC2B2AE3D27D4EB4F)
+_HIGH_TO_LOW = np.uint64(29)
+
+_BYTES_PER_TYPE = 64  # This much text counts as one more type, so that long strings cannot fill the memory.
+_FEW_STRINGS = 64  # For fewer, the dict alone is quicker than the array steps.
+
+_OWN_PAGES_BYTES = 1 << 20  # A smaller array is not worth a system call.
+# An array that outgrows a few rows belongs to a large input, and gets room for a full cache at once.
+_FEW_ROWS = 1000
+_AMPLE_ROWS = 1 << 18
+_AMPLE_ITEMS = 1 << 23
 
 
 def _blank(shape: tuple[int, ...], dtype: DTypeLike) -> Array:
     """A large array gets pages of its own, which go back to the system with it and not into the allocator's heap."""
     size = math.prod(shape) * np.dtype(dtype).itemsize
-    if size < 1 << 20:
+    if size < _OWN_PAGES_BYTES:
         return np.empty(shape, dtype)
     return np.frombuffer(mmap.mmap(-1, size, mmap.MAP_PRIVATE), dtype).reshape(shape)
 
@@ -43,81 +54,133 @@ class Growing:
 
     def grow(self, rows: int) -> Array:
         """Appends `rows` rows and returns them, to be filled."""
-        old, new = len(self), len(self) + rows
-        if new > len(self._buffer):
+        old_length = len(self)
+        new_length = old_length + rows
+        if new_length > len(self._buffer):
+            self._make_room(new_length)
+        self.array = self._buffer[:new_length]
+        return self.array[old_length:]
+
+    def _make_room(self, length: int) -> None:
+        row_shape = self._buffer.shape[1:]
+        capacity = 2 * length
+        if length > _FEW_ROWS:
             # Pages that are never written cost nothing, so ample room saves copies for free.
-            ample = min(1 << 18, (1 << 23) // math.prod(self._buffer.shape[1:])) if new > 1000 else 0
-            self._buffer = _blank((max(2 * new, ample), *self._buffer.shape[1:]), self._buffer.dtype)
-            self._buffer[:old] = self.array
-        self.array = self._buffer[:new]
-        return self.array[old:]
+            ample = min(_AMPLE_ROWS, _AMPLE_ITEMS // math.prod(row_shape))
+            capacity = max(capacity, ample)
+        self._buffer = _blank((capacity, *row_shape), self._buffer.dtype)
+        self._buffer[: len(self)] = self.array
 
     def extend(self, rows: Array) -> None:
         self.grow(len(rows))[:] = rows
 
 
+def _fillers() -> Array:
+    """Row n covers a head's bytes from n on. The last row, for strings too long for a head, covers them all."""
+    kept_bytes = [*range(_HEAD_BYTES + 1), 0]
+    rows = [bytes(kept).ljust(_HEAD_BYTES, _PAST_END) for kept in kept_bytes]
+    return np.frombuffer(b"".join(rows), np.uint64).reshape(-1, 2)
+
+
+_FILLERS = _fillers()
+
+
+def _heads_of(strings: Pieces) -> Array:
+    """(strings, 2). A string that is too long for a head has that of the empty string."""
+    data = bytes(strings.data) + bytes(_HEAD_BYTES)
+    heads = windows(data, f"V{_HEAD_BYTES}")[strings.starts].view(np.uint64).reshape(-1, 2)
+    heads |= _FILLERS.take(strings.lengths, axis=0, mode="clip")
+    return heads
+
+
+def _slots_of(heads: Array) -> Index:
+    """A multiplicative hash of each head, cut to its high bits."""
+    hashes = heads[:, 0] * _FIRST_MULTIPLIER
+    hashes ^= hashes >> _HIGH_TO_LOW
+    hashes += heads[:, 1]
+    hashes *= _SECOND_MULTIPLIER
+    hashes >>= np.uint64(64 - _SLOT_BITS)
+    return hashes.view(np.intp)
+
+
+def _differing_rows(heads: Array, others: Array) -> Index:
+    # A row's two booleans are read as one number, as any() is slow along so short an axis.
+    halves_differ = heads != others
+    return halves_differ.view(np.uint16).ravel().nonzero()[0]
+
+
 class Vocabulary:
     """Maps strings to ids, and tells `on_new` of each string when it gets one. Id 0 is the empty string.
 
-    A string's first 16 bytes are looked up in an array table; only misses and longer strings reach the
-    dict. The first string to want a slot keeps it, which favours frequent words.
+    A dict holds every string, and a hash table of arrays stands in front of it. A string's head picks
+    a slot of the table, and the slot holds an id. If that id's head is the same, the string is found;
+    otherwise it is a miss, and goes to the dict. Empty and long strings always miss.
+    The first string to want a slot keeps it, which favours frequent words.
     """
 
     def __init__(self, on_new: Callable[[list[str]], None]) -> None:
         self._on_new = on_new
-        self._ids = defaultdict(count(1).__next__, {b"": 0})
-        self._bytes = 0
-        self._slots = np.zeros(1 << _SLOT_BITS, np.int32)
-        self._heads = Growing(np.uint64, 2)
-        self._heads.grow(1)[:] = 0xFEFEFEFEFEFEFEFE  # Empty slots point here, and match no UTF-8.
+        self._ids = defaultdict(count(1).__next__, {b"": 0})  # An unknown string gets the next id.
+        self._text_bytes = 0
+        self._table = np.zeros(1 << _SLOT_BITS, np.int32)  # For each slot, an id or _FREE.
+        self._heads = Growing(np.uint64, 2)  # A row for each id, filled in if it claims a slot.
+        self._heads.grow(1)[_FREE] = _NO_HEAD
         on_new([""])
 
     @property
     def load(self) -> int:
         """The number of types, long ones counting for several. Owners start afresh when it is too high."""
-        return len(self._ids) + self._bytes // _BYTES_PER_TYPE
+        return len(self._ids) + self._text_bytes // _BYTES_PER_TYPE
 
     def lookup(self, strings: Pieces) -> Index:
-        if len(strings.starts) < _FEW:
-            return self._lookup_listed(strings.list())
-        padded = bytes(strings.data) + bytes(_HEAD)
-        heads = windows(padded, "V16")[strings.starts].view(np.uint64).reshape(-1, 2)
-        heads |= _FILL.take(strings.lengths, axis=0, mode="clip")
-        slots = heads[:, 0] * _ODD[0]
-        slots ^= slots >> np.uint64(29)
-        slots += heads[:, 1]
-        slots *= _ODD[1]
-        slots = (slots >> np.uint64(64 - _SLOT_BITS)).view(np.intp)
-        ids = self._slots.take(slots).astype(np.intp)
-        missed = (self._heads.array.take(ids, axis=0) != heads).view(np.uint16).ravel().nonzero()[0]
+        if len(strings.starts) < _FEW_STRINGS:
+            return self._lookup_in_dict(strings.list())
+        heads = _heads_of(strings)
+        slots = _slots_of(heads)
+        ids = self._table.take(slots).astype(np.intp)
+        missed = _differing_rows(self._heads.array.take(ids, axis=0), heads)
         if len(missed):
             ids[missed] = self._lookup_missed(strings.take(missed), heads.take(missed, axis=0), slots.take(missed))
         return ids
 
     def _lookup_missed(self, strings: Pieces, heads: Array, slots: Index) -> Index:
         """Asks the dict once for each string, however often it comes, and lets it claim a free slot."""
-        short, rows = (strings.lengths <= _HEAD) & (strings.lengths > 0), np.arange(len(slots))
-        holders = self._slots.take(slots)
-        self._slots[slots] = rows
-        twins = self._slots.take(slots)
-        self._slots[slots] = holders
-        twins = np.where(short & (heads.take(twins, axis=0) == heads).all(axis=1), twins, rows)
-        asked = (twins == rows).nonzero()[0]
-        ids = np.empty(len(rows), np.intp)
-        ids[asked] = self._lookup_listed(strings.take(asked).list())
-        claims = asked[(short & (holders == 0)).take(asked)]
-        self._slots[slots[claims]] = ids[claims]
-        self._heads.array[ids[claims]] = heads[claims]
-        return ids.take(twins)
+        rows = np.arange(len(slots))
+        fits_head = (strings.lengths > 0) & (strings.lengths <= _HEAD_BYTES)
 
-    def _lookup_listed(self, strings: list[bytes]) -> Index:
-        known = len(self._ids)
+        # A row is represented by the last row that wants its slot, if that is the same string, or else by itself.
+        last_rows = self._last_row_per_slot(slots)
+        same_string = fits_head & (heads.take(last_rows, axis=0) == heads).all(axis=1)
+        representatives = np.where(same_string, last_rows, rows)
+
+        asked = (representatives == rows).nonzero()[0]
+        ids = np.empty(len(rows), np.intp)
+        ids[asked] = self._lookup_in_dict(strings.take(asked).list())
+
+        may_claim = fits_head & (self._table.take(slots) == _FREE)
+        claiming = asked[may_claim.take(asked)]
+        self._table[slots[claiming]] = ids[claiming]
+        self._heads.array[ids[claiming]] = heads[claiming]
+        return ids.take(representatives)
+
+    def _last_row_per_slot(self, slots: Index) -> Index:
+        """For each row, the last row with the same slot. Borrowing the table as scratch space saves a sort."""
+        saved = self._table.take(slots)
+        self._table[slots] = np.arange(len(slots))
+        last_rows = self._table.take(slots)
+        self._table[slots] = saved
+        return last_rows
+
+    def _lookup_in_dict(self, strings: list[bytes]) -> Index:
+        known_count = len(self._ids)
         ids = np.fromiter(map(self._ids.__getitem__, strings), np.intp, len(strings))
-        if len(self._ids) > known:
-            fresh = list(islice(reversed(self._ids), len(self._ids) - known))[::-1]
-            self._heads.grow(len(fresh))
-            self._bytes += sum(map(len, fresh))
-            self._on_new(list(map(bytes.decode, fresh)))
+        new_count = len(self._ids) - known_count
+        if new_count:
+            new_strings = list(islice(reversed(self._ids), new_count))
+            new_strings.reverse()
+            self._heads.grow(new_count)
+            self._text_bytes += sum(map(len, new_strings))
+            self._on_new(list(map(bytes.decode, new_strings)))
         return ids
 
 
@@ -134,7 +197,7 @@ class TypeCache:
     `compute` takes new strings, and returns their rows end to end and the number of rows of each.
     """
 
-    LIMIT = 170_000
+    LIMIT = 170_000  # The vocabulary's load above which all is forgotten, which bounds the memory.
 
     def __init__(self, compute: Callable[[list[str]], tuple[Array, Index]]) -> None:
         self._compute = compute
@@ -143,7 +206,8 @@ class TypeCache:
     def _clear(self) -> None:
         rows, _ = self._compute([""])
         self._rows = Growing(rows.dtype, *rows.shape[1:])
-        self._starts, self._counts = Growing(np.intp), Growing(np.intp)
+        self._starts = Growing(np.intp)  # For each type, its first row.
+        self._counts = Growing(np.intp)  # For each type, its number of rows.
         self._vocabulary = Vocabulary(self._add)
 
     def _add(self, strings: list[str]) -> None:
