@@ -40,7 +40,7 @@ def test_viterbi_equals_brute_force(cells, sizes, order, seed):
         chosen = rng.permutation(LABELS)[: rng.integers(1, 4)]
         candidates[place] = [*chosen, *[chosen[0]] * (3 - len(chosen))]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(viterbi_module, "_STEP_CELLS", cells)
+        patch.setattr(viterbi_module, "_MOST_STEP_SCORES", cells)
         labels = viterbi(candidates, lambda positions, choices: scores[positions, choices], transitions)
     for places in sentences:
         paths = product(*map(set, candidates[places].tolist()))

@@ -8,7 +8,7 @@ import numpy as np
 from urdutools.arrays.batches import Steps, length_batches, runs
 from urdutools.arrays.types import Array, Index, Mask, Scores
 
-_BATCH_CELLS = 1 << 22
+_MOST_BATCH_STATES = 1 << 22  # Keeps a batch's forward probabilities to 32 MB.
 _FLOOR = -200.0  # Far below any score that counts, yet exp() of two of them is not zero.
 
 
@@ -18,6 +18,15 @@ class Posterior(NamedTuple):
     log_total: float  # The logarithm of the summed exp(score) of all paths, over all sentences.
 
 
+class _Forward(NamedTuple):
+    """The forward pass. Its probabilities are scaled to sum to one in each sentence at each step."""
+
+    alphas: list[Array]  # Before the first step, and after each: (sentences still going, states).
+    scales: list[Array]  # What each step's were divided by: (sentences still going, 1).
+    final_alphas: Array  # Those after each sentence's last token: (sentences, states).
+    final_scales: Array  # The weight of going from there to the boundary: (sentences, 1).
+
+
 def marginals(inside: Mask, scores_at: Callable[[Index], Scores], transitions: Scores) -> Iterator[tuple[Index, Array]]:
     """Batches of positions and their probabilities (positions, labels).
 
@@ -25,51 +34,92 @@ def marginals(inside: Mask, scores_at: Callable[[Index], Scores], transitions: S
     """
     starts, lengths = runs(inside)
     chain = Chain(transitions)
-    for batch in length_batches(lengths, len(lengths), _BATCH_CELLS // len(transitions) ** (transitions.ndim - 1)):
+    order = transitions.ndim - 1
+    most_tokens = _MOST_BATCH_STATES // len(transitions) ** order
+    for batch in length_batches(lengths, len(lengths), most_tokens):
         steps = Steps(starts.take(batch), lengths.take(batch))
         yield steps.positions, chain.posterior(steps, scores_at(steps.positions)).labels
 
 
 def _exp(shifted: Array) -> Array:
+    """Weights for scores of at most zero. Only a score of minus infinity gets no weight."""
     return np.where(np.isinf(shifted), 0.0, np.exp(np.maximum(shifted.astype(np.float64), _FLOOR)))
 
 
 class Chain:
+    """A Markov chain of any order, whose last label is the sentence boundary.
+
+    A state is the last `order` labels. A step drops the oldest, keeps the others and adds a new one,
+    so an axis of states is read as (oldest, kept) before a step and as (kept, new) after it.
+    """
+
     def __init__(self, transitions: Scores) -> None:
-        self._shape, self._shift = transitions.shape, float(transitions.max())
-        # moves: (kept labels, oldest label, new label), so that a step is one matrix product.
-        states = len(transitions)
-        self._moves = _exp(transitions - self._shift).reshape(states, -1, states).transpose(1, 0, 2).copy()
+        label_count = len(transitions)
+        self._shape = transitions.shape
+        self._highest_transition = float(transitions.max())
+        weights = _exp(transitions - self._highest_transition).reshape(label_count, -1, label_count)
+        self._moves = weights.transpose(1, 0, 2).copy()  # (kept, oldest, new), so that a step is one matrix product.
+        self._to_boundary = self._moves[:, :, -1].T.ravel()  # (states,)
 
     def posterior(self, steps: Steps, scores: Scores, count_moves: bool = False) -> Posterior:
         """`scores` is (positions, labels), in the order of `steps`."""
-        moves, shifts, sentences = self._moves, scores.max(axis=1, keepdims=True), steps.counts[0]
-        kept, states, _ = moves.shape
-        weights = np.pad(_exp(scores - shifts), ((0, 0), (0, 1)))
-        forwards = [np.zeros((sentences, kept * states))]
-        forwards[0][:, -1] = 1  # Every label of the first state is the sentence boundary.
-        sums = []
-        for count, step in zip(steps.counts, steps.slices, strict=True):
-            moved = forwards[-1][:count].reshape(count, states, kept).transpose(2, 0, 1) @ moves
-            forward = (moved * weights[step]).transpose(1, 0, 2).reshape(count, -1)
-            sums.append(forward.sum(axis=1, keepdims=True))
-            forwards.append(forward / sums[-1])
+        highest_scores = scores.max(axis=1, keepdims=True)
+        emissions = np.pad(_exp(scores - highest_scores), ((0, 0), (0, 1)))  # No token is the boundary.
+        forward = self._forward(steps, emissions)
+        probabilities, expected_moves = self._backward(steps, emissions, forward, count_moves)
 
-        # Each run's last state, which still has to reach the boundary.
-        closing = moves[:, :, -1].T.ravel()
-        lasts = np.concatenate([f[going:] for f, going in zip(forwards[:0:-1], [0, *steps.counts[:0:-1]], strict=True)])
-        sums.append(lasts @ closing[:, None])
-        backward, result, used = closing / sums[-1], np.empty_like(weights), np.zeros_like(moves)
-        for number in range(len(steps.counts) - 1, -1, -1):
-            count, step = steps.counts[number], steps.slices[number]
-            result[step] = (forwards[number + 1] * backward[:count]).reshape(count, kept, states).sum(axis=1)
-            ahead = backward[:count].reshape(count, kept, states).transpose(1, 0, 2) * (weights[step] / sums[number])
+        # The total is the product of the scales, times all that was taken out of the scores before exp().
+        move_count = len(scores) + steps.counts[0]
+        log_total = np.log(np.concatenate([*forward.scales, forward.final_scales])).sum()
+        log_total += highest_scores.sum(dtype=np.float64)
+        log_total += self._highest_transition * move_count
+        return Posterior(probabilities[:, :-1], expected_moves, float(log_total))
+
+    def _forward(self, steps: Steps, emissions: Array) -> _Forward:
+        kept, labels, _ = self._moves.shape
+        alpha = np.zeros((steps.counts[0], kept * labels))
+        alpha[:, -1] = 1  # Every label of the first state is the sentence boundary.
+        alphas = [alpha]
+        scales = []
+        for count, rows in zip(steps.counts, steps.slices, strict=True):
+            before = alpha[:count].reshape(count, labels, kept).transpose(2, 0, 1)  # (kept, sentences, oldest)
+            after = (before @ self._moves) * emissions[rows]  # (kept, sentences, new)
+            unscaled = after.transpose(1, 0, 2).reshape(count, -1)
+            scale = unscaled.sum(axis=1, keepdims=True)
+            alpha = unscaled / scale
+            alphas.append(alpha)
+            scales.append(scale)
+
+        # The sentences that end at a step are its last ones, and the longest sentences come first.
+        going_on = [*steps.counts[1:], 0]
+        ending = [alpha[count:] for alpha, count in zip(alphas[1:], going_on, strict=True)]
+        final_alphas = np.concatenate(ending[::-1])
+        return _Forward(alphas, scales, final_alphas, final_alphas @ self._to_boundary[:, None])
+
+    def _backward(
+        self, steps: Steps, emissions: Array, forward: _Forward, count_moves: bool
+    ) -> tuple[Array, Array | None]:
+        """Each position's label probabilities and, if asked for, the expected uses of each transition."""
+        kept, labels, _ = self._moves.shape
+        moves_back = self._moves.transpose(0, 2, 1)  # (kept, new, oldest)
+        beta = self._to_boundary / forward.final_scales  # (sentences, states)
+        probabilities = np.empty_like(emissions)
+        around_moves = np.zeros_like(self._moves)  # For each move, the summed weight of all before and after it.
+        for step in reversed(range(len(steps.counts))):
+            count = steps.counts[step]
+            rows = steps.slices[step]
+            state_probabilities = forward.alphas[step + 1] * beta[:count]
+            probabilities[rows] = state_probabilities.reshape(count, kept, labels).sum(axis=1)
+            scaled_emissions = emissions[rows] / forward.scales[step]
+            # after: (kept, sentences, new). before: (kept, oldest, sentences).
+            after = beta[:count].reshape(count, kept, labels).transpose(1, 0, 2) * scaled_emissions
             if count_moves:
-                used += forwards[number][:count].reshape(count, states, kept).transpose(2, 1, 0) @ ahead
-            backward[:count] = (ahead @ moves.transpose(0, 2, 1)).transpose(1, 2, 0).reshape(count, -1)
-        used[:, :, -1] += (lasts / sums[-1]).sum(axis=0).reshape(states, kept).T
-        log_total = (
-            np.log(np.concatenate(sums)).sum() + shifts.sum(dtype=np.float64) + self._shift * (len(scores) + sentences)
-        )
-        expected = (used * moves).transpose(1, 0, 2).reshape(self._shape) if count_moves else None
-        return Posterior(result[:, :-1], expected, float(log_total))
+                before = forward.alphas[step][:count].reshape(count, labels, kept).transpose(2, 1, 0)
+                around_moves += before @ after
+            beta[:count] = (after @ moves_back).transpose(1, 2, 0).reshape(count, -1)
+        if not count_moves:
+            return probabilities, None
+        before_boundary = (forward.final_alphas / forward.final_scales).sum(axis=0)
+        around_moves[:, :, -1] += before_boundary.reshape(labels, kept).T
+        expected_moves = (around_moves * self._moves).transpose(1, 0, 2)
+        return probabilities, expected_moves.reshape(self._shape)

@@ -4,14 +4,28 @@ Tokens with one candidate cut the lattice into short runs. The runs are sorted b
 advance together, so the steps taken in Python number the longest run's tokens, not the block's.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from urdutools.arrays.batches import Steps, length_batches, runs
-from urdutools.arrays.types import Index, Scores
+from urdutools.arrays.types import Index, Mask, Scores
 from urdutools.models.scorers.scorer import Emissions
 
-_STEP_CELLS = 1 << 21
-_BATCH_CELLS = 1 << 23
+# These bound a batch's memory: the scores of one step's transitions, and those of all steps' states.
+_MOST_STEP_SCORES = 1 << 21
+_MOST_BATCH_SCORES = 1 << 23
+_RESCALE_STEPS = 64  # Scores are brought back to zero this often, which keeps float32 exact enough in a long run.
+
+
+class _States(NamedTuple):
+    """The lattice at one step. A state is a choice of candidate at each of the last `order` positions.
+
+    Both arrays have a candidate axis for each of those positions, oldest first, and then an axis of runs.
+    """
+
+    scores: Scores  # Of the best path into the state.
+    offsets: Index  # Where the transitions out of the state start in the flattened table.
 
 
 def viterbi(candidates: Index, emissions: Emissions, transitions: Scores) -> Index:
@@ -20,55 +34,99 @@ def viterbi(candidates: Index, emissions: Emissions, transitions: Scores) -> Ind
     Position `i` may take the labels `candidates[i]`, a row filled up with repeats of its first.
     At least `order` positions at either end have only one.
     """
-    order, width = transitions.ndim - 1, candidates.shape[1]
+    order = transitions.ndim - 1
+    width = candidates.shape[1]
+    most_runs = _MOST_STEP_SCORES // width ** (order + 1)
+    most_tokens = _MOST_BATCH_SCORES // width**order
     labels = candidates[:, 0].astype(np.intp)
-    ambiguous = candidates[:, min(1, width - 1)] != candidates[:, 0]
-    # A state holds the last `order` labels, so a run lasts until all of them are certain but the oldest.
-    active = ambiguous.copy()
-    for lag in range(1, order):
-        active[lag:] |= ambiguous[:-lag]
-    starts, lengths = runs(active)
-    for batch in length_batches(lengths, _STEP_CELLS // width ** (order + 1), _BATCH_CELLS // width**order):
+    starts, lengths = runs(_undecided(candidates, order))
+    for batch in length_batches(lengths, most_runs, most_tokens):
         steps = Steps(starts.take(batch), lengths.take(batch))
+        # choices, and their emission scores: (candidates, rows of `steps`)
         choices = np.ascontiguousarray(candidates.take(steps.positions, axis=0).T, np.intp)
-        _decode(steps, choices, emissions(steps.positions, choices), transitions, labels)
+        scores = emissions(steps.positions, choices)
+        # No name holds the lattice, so that it is freed before the next batch's is built.
+        _trace_back(_forward(steps, choices, scores, transitions, labels), steps, choices, transitions, labels)
     return labels
 
 
-def _decode(steps: Steps, choices: Index, scores: Scores, transitions: Scores, labels: Index) -> None:
-    """Writes the best of `choices` (candidates, positions) into `labels`."""
-    order, states, flat = transitions.ndim - 1, len(transitions), transitions.ravel()
-    starts = steps.positions[steps.slices[0]]
-    # history: where each state's row of `flat` starts, (candidates,) * order + (runs,). best: its best score.
-    history = sum(labels.take(starts - lag) * states**lag for lag in range(1, order + 1))
-    history = np.reshape(history, (1,) * order + (-1,))
-    best = np.zeros(history.shape, np.float32)
-    trail = []
-    for number, (count, step) in enumerate(zip(steps.counts, steps.slices, strict=True)):
-        paths = history[..., None, :count] + choices[:, step]
-        totals = flat.take(paths, mode="clip")
-        totals += best[..., None, :count]
-        best = np.maximum.reduce(totals)
-        best += scores[:, step]
-        if number % 64 == 63:  # Keeps float32 exact enough in a long run.
-            best -= best.reshape(-1, count).max(axis=0)
-        history = ((history[0, ..., None, :count] % states**order if order > 1 else 0) + choices[:, step]) * states
-        trail.append((best, history))
+def _undecided(candidates: Index, order: int) -> Mask:
+    """A state holds the last `order` labels, so a run lasts until all of them are certain but the oldest."""
+    second = min(1, candidates.shape[1] - 1)
+    ambiguous = candidates[:, second] != candidates[:, 0]
+    undecided = ambiguous.copy()
+    for lag in range(1, order):
+        undecided[lag:] |= ambiguous[:-lag]
+    return undecided
 
-    # Going back, all of a state's labels but the oldest are known, and so is the label after it.
-    picks = np.zeros((order - 1, steps.counts[0]), np.intp)
-    members, ranks = np.arange(steps.counts[0]), np.arange(len(choices), dtype=np.int16)[:, None]
-    for number in range(len(trail) - 1, order - 2, -1):
-        count, positions = steps.counts[number], steps.positions[steps.slices[number]]
-        best, history = trail[number]
-        if order > 1:
-            known = (slice(None), *picks[:, :count], members[:count])
-            best, history = best[known], history[known]
-        totals = flat.take(history + labels.take(positions + 1), mode="clip")
-        totals += best
-        # The same as argmax, which is slow along a short first axis.
-        pick = np.maximum.reduce((totals == np.maximum.reduce(totals)) * ranks).astype(np.intp)
-        oldest = steps.slices[number - order + 1].start
-        labels[positions - (order - 1)] = choices.take(pick * choices.shape[1] + members[:count] + oldest)
-        if order > 1:
-            picks[1:, :count], picks[0, :count] = picks[:-1, :count], pick
+
+def _opening_states(starts: Index, transitions: Scores, labels: Index) -> _States:
+    """The one state before each run, whose labels are all certain."""
+    order = transitions.ndim - 1
+    label_count = len(transitions)
+    offsets = np.zeros((1,) * order + (len(starts),), np.intp)
+    for lag in range(1, order + 1):
+        offsets += labels.take(starts - lag) * label_count**lag
+    return _States(np.zeros(offsets.shape, np.float32), offsets)
+
+
+def _forward(
+    steps: Steps, choices: Index, emission_scores: Scores, transitions: Scores, labels: Index
+) -> list[_States]:
+    """The states of every step. No back-pointers are kept: finding the best path's few again is quicker."""
+    order = transitions.ndim - 1
+    label_count = len(transitions)
+    table = transitions.ravel()
+    oldest_label_stride = label_count**order
+    scores, offsets = _opening_states(steps.positions[steps.slices[0]], transitions, labels)
+    lattice = []
+    for step, (run_count, rows) in enumerate(zip(steps.counts, steps.slices, strict=True), start=1):
+        new_labels = choices[:, rows]
+        offsets = offsets[..., None, :run_count]
+        # path_scores: a state's axes, then the new candidate, then runs. The maximum is over the oldest candidate.
+        path_scores = table.take(offsets + new_labels, mode="clip")
+        path_scores += scores[..., None, :run_count]
+        scores = np.maximum.reduce(path_scores)
+        scores += emission_scores[:, rows]
+        if step % _RESCALE_STEPS == 0:
+            scores -= scores.reshape(-1, run_count).max(axis=0)
+        # An offset has a state's labels as its digits. The oldest drops out, and the new one is appended.
+        kept_labels = offsets[0] % oldest_label_stride if order > 1 else 0
+        offsets = (kept_labels + new_labels) * label_count
+        lattice.append(_States(scores, offsets))
+    return lattice
+
+
+def _trace_back(lattice: list[_States], steps: Steps, choices: Index, transitions: Scores, labels: Index) -> None:
+    """Writes the best path into `labels`.
+
+    Going back, all of a state's labels but the oldest are known, and so is the label after it.
+    Each step therefore decides the oldest.
+    """
+    lag = transitions.ndim - 2  # How far a state's oldest label lies behind its newest.
+    table = transitions.ravel()
+    row_count = choices.shape[1]
+    all_runs = np.arange(steps.counts[0])
+    candidate_numbers = np.arange(len(choices), dtype=np.int16)[:, None]
+    # The candidates picked for the state's newer labels, oldest first. A run ends in certain ones, numbered 0.
+    newer_picks = np.zeros((lag, len(all_runs)), np.intp)
+    for step in reversed(range(lag, len(lattice))):
+        run_count = steps.counts[step]
+        run_numbers = all_runs[:run_count]
+        positions = steps.positions[steps.slices[step]]
+        scores, offsets = lattice[step]
+        if lag:
+            agreeing = (slice(None), *newer_picks[:, :run_count], run_numbers)
+            scores = scores[agreeing]
+            offsets = offsets[agreeing]
+        # path_scores: (oldest candidates, runs)
+        path_scores = table.take(offsets + labels.take(positions + 1), mode="clip")
+        path_scores += scores
+        # An argmax that gives ties to the last; numpy's own is slow along a short first axis.
+        is_best = path_scores == np.maximum.reduce(path_scores)
+        picks = np.maximum.reduce(is_best * candidate_numbers).astype(np.intp)
+        oldest_rows = run_numbers + steps.slices[step - lag].start
+        labels[positions - lag] = choices.take(picks * row_count + oldest_rows)
+        if lag:
+            newer_picks[1:, :run_count] = newer_picks[:-1, :run_count]
+            newer_picks[0, :run_count] = picks
