@@ -1,6 +1,7 @@
 """Sums the weight rows of a token's features, doing all that one word decides once per word type."""
 
 from collections.abc import Iterator, Sequence
+from typing import TypeAlias
 
 import numpy as np
 
@@ -11,54 +12,88 @@ from urdutools.models.attributes import Words, WordTable
 from urdutools.models.scorers.scorer import Ids
 from urdutools.models.templates import Cell, Hasher, Template
 
+_Place: TypeAlias = tuple[int, int]  # (column, offset)
+_THE_WORD: _Place = (0, 0)
+
 
 class FeatureSums:
-    """`weights` has a row for each of `features`, and then a row of zeros."""
+    """`weights` has a row for each of `features`, and then a row of zeros.
+
+    A local template reads one place: one column of one token. For each place, the weights of its local
+    templates are summed once per word type. A joint template reads several, and is hashed at every position.
+    """
 
     def __init__(self, templates: Sequence[Template], features: KeyIndex, weights: Scores, table: WordTable) -> None:
-        self._features, self._weights, self._table = features, weights, table
+        self._features = features
+        self._weights = weights
+        self._table = table
         cells = [cell for template in templates for cell in template.cells]
         self.columns = sorted({0, *(cell.column for cell in cells)})
         self.reach = max((abs(cell.offset) for cell in cells), default=0)
-        self._attributes = {c: sorted({cell.attribute for cell in cells if cell.column == c}) for c in self.columns}
-        self._own = {c: Hasher([t for t in templates if t.place and t.place[0] == c]) for c in self.columns}
-        self._joint = Hasher([template for template in templates if template.place is None])
-        # For each (column, offset), each type's summed row when it stands there.
-        places = sorted({(0, 0), *(template.place for template in templates if template.place)})
-        self._members = {
-            place: [row for row, t in enumerate(self._own[place[0]].templates) if t.place == place] for place in places
+
+        self._attributes: dict[int, list[str]] = {}
+        self._local_hashers: dict[int, Hasher] = {}
+        for column in self.columns:
+            self._attributes[column] = sorted({cell.attribute for cell in cells if cell.column == column})
+            local = [template for template in templates if template.place and template.place[0] == column]
+            self._local_hashers[column] = Hasher(local)
+
+        self._template_numbers: dict[_Place, list[int]] = {}  # Within the hasher of the place's column.
+        self._sums: dict[_Place, Growing] = {}  # (types, weights): each type's sum when it stands there.
+        self._lone_features: dict[_Place, Growing] = {}  # (types,): with nothing to sum, its row of `weights` will do.
+        for place in sorted({_THE_WORD, *(template.place for template in templates if template.place)}):
+            self._add_place(place)
+        self.cells = len(self._sums) * weights.shape[1]  # The floats that are kept for each type.
+
+        joint = [template for template in templates if template.place is None]
+        self._joint_hasher = Hasher(joint)
+        # Each type's value, for each (column, attribute) that a joint template reads.
+        self._joint_values = {
+            (cell.column, cell.attribute): Growing(np.uint64) for template in joint for cell in template.cells
         }
-        # Where there is nothing to sum, the number of the one row of weights will do.
-        self._single = {place: Growing(np.intp) for place in places if len(self._members[place]) == 1 and any(place)}
-        self._rows = {place: Growing(np.float32, weights.shape[1]) for place in places if place not in self._single}
-        self.cells = len(self._rows) * weights.shape[1]
-        joint = {(cell.column, cell.attribute) for template in self._joint.templates for cell in template.cells}
-        self._values = {key: Growing(np.uint64) for key in joint}
+
+    def _add_place(self, place: _Place) -> None:
+        column, _ = place
+        local = self._local_hashers[column].templates
+        numbers = [number for number, template in enumerate(local) if template.place == place]
+        self._template_numbers[place] = numbers
+        if len(numbers) == 1 and place != _THE_WORD:
+            self._lone_features[place] = Growing(np.intp)
+        else:
+            self._sums[place] = Growing(np.float32, self._weights.shape[1])
 
     def extend(self, column: int, words: Words) -> Scores | None:
         """Takes in the next word types. For column 0, gives the sums of what each says of itself."""
         values = self._table.lookup(words, self._attributes[column])
-        for (of_column, attribute), stored in self._values.items():
-            if of_column == column:
+        for (value_column, attribute), stored in self._joint_values.items():
+            if value_column == column:
                 stored.extend(values[attribute])
-        found = self._features.find(self._own[column](lambda cell: values[cell.attribute], len(words)))
-        for place, numbers in self._single.items():
-            if place[0] == column:
-                numbers.extend(found[self._members[place][0]])
-        own = None
-        for place, rows in self._rows.items():
-            if place[0] == column:
-                new = rows.grow(len(words))
-                total = np.zeros(new.shape, np.float32)
-                for member in self._members[place]:
-                    total += self._weights.take(found[member], axis=0, mode="clip")
-                new[:] = total
-                own = new if place == (0, 0) else own
-        return own
+
+        hashes = self._local_hashers[column](lambda cell: values[cell.attribute], len(words))
+        features = self._features.find(hashes)  # (local templates, types), each a row of `weights`.
+        own_sums = None
+        for place, numbers in self._template_numbers.items():
+            if place[0] != column:
+                continue
+            if place in self._lone_features:
+                self._lone_features[place].extend(features[numbers[0]])
+                continue
+            new_sums = self._sums[place].grow(len(words))
+            new_sums[:] = self._summed_weights(features[numbers])
+            if place == _THE_WORD:
+                own_sums = new_sums
+        return own_sums
+
+    def _summed_weights(self, features: Index) -> Scores:
+        """(types, weights), from features (templates, types)."""
+        total = np.zeros((features.shape[1], self._weights.shape[1]), np.float32)
+        for template_features in features:
+            total += self._weights.take(template_features, axis=0, mode="clip")
+        return total
 
     def terms(self, ids: Ids, positions: Index) -> Iterator[tuple[Scores, Index]]:
         """Pairs (matrix, a row for each position), whose rows add up to the positions' sums."""
-        types: dict[tuple[int, int], Index] = {}
+        types: dict[_Place, Index] = {}
         earliest = positions - self.reach
 
         def types_at(column: int, offset: int) -> Index:
@@ -67,11 +102,12 @@ class FeatureSums:
             return types[column, offset]
 
         def values(cell: Cell) -> Array:
-            return self._values[cell.column, cell.attribute].array.take(types_at(cell.column, cell.offset))
+            return self._joint_values[cell.column, cell.attribute].array.take(types_at(cell.column, cell.offset))
 
-        for place, rows in self._rows.items():
-            yield rows.array, types_at(*place)
-        for place, numbers in self._single.items():
-            yield self._weights, numbers.array.take(types_at(*place))
-        for found in self._features.find(self._joint(values, len(positions))):
-            yield self._weights, found
+        for place, sums in self._sums.items():
+            yield sums.array, types_at(*place)
+        for place, lone_features in self._lone_features.items():
+            yield self._weights, lone_features.array.take(types_at(*place))
+        joint_hashes = self._joint_hasher(values, len(positions))
+        for template_features in self._features.find(joint_hashes):
+            yield self._weights, template_features

@@ -12,6 +12,8 @@ from urdutools.errors import InputError
 
 MAX_OFFSET = 8
 MAX_TEMPLATES = 500
+_MAX_MACROS = 2 * MAX_OFFSET + 1  # In one template: enough to read every token within reach.
+_QUOTED_CHARACTERS = 40  # Enough to recognise a bad line in a message.
 
 _MACRO = re.compile(r"%([a-z][a-z0-9]*)\[\s*([-+]?[0-9]{1,9})\s*,\s*([0-9]{1,3})\s*\]")
 
@@ -46,8 +48,10 @@ def parse_templates(lines: Iterable[tuple[int, str]], source: str = "") -> list[
         if line.startswith("B"):
             raise InputError("a B template cannot hold macros; make it a U template", source, number)
         if not line.startswith("U") or "%" in _MACRO.sub("", line):
-            raise InputError(f"{line[:40]!r} is not a template; write it like U01:%x[-1,0]/%x[0,0]", source, number)
-        if any(abs(cell.offset) > MAX_OFFSET for cell in cells) or len(cells) > 2 * MAX_OFFSET + 1:
+            raise InputError(
+                f"{line[:_QUOTED_CHARACTERS]!r} is not a template; write it like U01:%x[-1,0]/%x[0,0]", source, number
+            )
+        if any(abs(cell.offset) > MAX_OFFSET for cell in cells) or len(cells) > _MAX_MACROS:
             raise InputError(f"a template can look at most {MAX_OFFSET} tokens each way", source, number)
         templates.append(Template(line, cells))
     if not 0 < len(templates) <= MAX_TEMPLATES:
@@ -62,16 +66,20 @@ class Hasher:
         self.templates = templates
         # As in CRF++, templates that differ only in where they look share their features.
         self._seeds = hash_strings([_MACRO.sub(r"%\1", template.text) for template in templates])
-        depth = max((len(template.cells) for template in templates), default=0)
-        self._rounds = [[row for row, t in enumerate(templates) if len(t.cells) > n] for n in range(depth)]
+        # Round n mixes in the nth cell of each template that has so many. It lists those templates' rows.
+        most_cells = max((len(template.cells) for template in templates), default=0)
+        self._rounds = [
+            [row for row, template in enumerate(templates) if len(template.cells) > cell_number]
+            for cell_number in range(most_cells)
+        ]
 
     def __call__(self, values: Callable[[Cell], Array], size: int) -> Codes:
         """hashes: (templates, size), from each cell's `size` values."""
         hashes = self._seeds.repeat(size).reshape(len(self._seeds), size)
-        for depth, rows in enumerate(self._rounds):
-            read = np.array([values(self.templates[row].cells[depth]) for row in rows], np.uint64)
+        for cell_number, rows in enumerate(self._rounds):
+            cell_values = np.array([values(self.templates[row].cells[cell_number]) for row in rows], np.uint64)
             if len(rows) == len(hashes):
-                hashes = mix(hashes, read)
+                hashes = mix(hashes, cell_values)
             else:
-                hashes[rows] = mix(hashes[rows], read)
+                hashes[rows] = mix(hashes[rows], cell_values)
         return hashes

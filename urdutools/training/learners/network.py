@@ -1,4 +1,7 @@
-"""The LSTM tagger's loss and its gradients."""
+"""The LSTM tagger's loss and its gradients.
+
+A name `d_x` is the gradient of the loss with respect to `x`, and has its shape.
+"""
 
 from typing import NamedTuple
 
@@ -7,9 +10,25 @@ import numpy as np
 from urdutools.arrays.batches import Steps
 from urdutools.arrays.types import Array, Index
 from urdutools.models.decoding.marginals import Chain
-from urdutools.models.scorers.recurrent import Trace, run_lstm
+from urdutools.models.scorers.recurrent import (
+    CANDIDATE,
+    FORGET_GATE,
+    GATE_COUNT,
+    INPUT_GATE,
+    OUTPUT_GATE,
+    Trace,
+    gate_columns,
+    reordered,
+    run_lstm,
+)
 
 Weights = dict[str, Array]
+
+# Weights start small, so that no gate is saturated. A matrix's are also divided by the root of its number of inputs.
+_MATRIX_DEVIATION = 0.5
+_EMBEDDING_DEVIATION = 0.02
+_FORGET_BIAS = 0.5  # Forget gates start open.
+_BOUNDARY = -1  # The sentence boundary's label in the transitions.
 
 
 class Batch(NamedTuple):
@@ -17,102 +36,166 @@ class Batch(NamedTuple):
 
     steps: Steps
     features: Index  # (positions, templates), into the embeddings, whose last row stays zero.
-    vectors: Array
-    gold: Index
+    vectors: Array  # (positions, dimensions), the fixed word vectors.
+    gold: Index  # (positions,)
 
 
 def initial_weights(
     features: int, dimensions: int, labels: int, sizes: tuple[int, int, int], rng: np.random.Generator
 ) -> Weights:
     """`sizes` are those of an embedding and of the hidden state, and the number of directions."""
-    width, hidden, directions = sizes
+    embedding_size, hidden_size, directions = sizes
+    gates_size = GATE_COUNT * hidden_size
 
-    def drawn(*shape: int, scale: float = 0.5) -> Array:
-        return rng.normal(0, scale / np.sqrt(max(shape[-2], 1)), shape).astype(np.float32)
+    def random_matrix(*shape: int) -> Array:
+        input_count = max(shape[-2], 1)
+        return rng.normal(0, _MATRIX_DEVIATION / np.sqrt(input_count), shape).astype(np.float32)
 
-    bias = np.zeros((directions, 1, 4 * hidden), np.float32)
-    bias[..., hidden : 2 * hidden] = 0.5  # Forget gates start open.
+    embeddings = np.zeros((features + 1, embedding_size), np.float32)
+    embeddings[:-1] = rng.normal(0, _EMBEDDING_DEVIATION, (features, embedding_size))
+    bias = np.zeros((directions, 1, gates_size), np.float32)
+    bias[..., gate_columns(FORGET_GATE, hidden_size)] = _FORGET_BIAS
     return {
-        "embeddings": np.pad(rng.normal(0, 0.02, (features, width)).astype(np.float32), ((0, 1), (0, 0))),
-        "projection": drawn(dimensions, width),
-        "input": drawn(directions, width, 4 * hidden),
-        "recurrent": drawn(directions, hidden, 4 * hidden),
+        "embeddings": embeddings,
+        "projection": random_matrix(dimensions, embedding_size),
+        "input": random_matrix(directions, embedding_size, gates_size),
+        "recurrent": random_matrix(directions, hidden_size, gates_size),
         "bias": bias,
-        "output": drawn(width + directions * hidden, labels),
+        "output": random_matrix(embedding_size + directions * hidden_size, labels),
         "output_bias": np.zeros(labels, np.float32),
         "transitions": np.zeros((labels + 1, labels + 1), np.float32),
     }
 
 
-def _scores(weights: Weights, batch: Batch, masks: tuple[Array, Array]) -> tuple[Array, Array, Trace]:
-    """The label scores, and what they were made from. `masks` drop out parts of the inputs and of the top layer."""
-    inputs = batch.vectors @ weights["projection"]
-    for rows in batch.features.T:
-        inputs += weights["embeddings"].take(rows, axis=0)
-    inputs *= masks[0]
-    trace = run_lstm(weights, inputs, batch.steps)
-    top = np.hstack((inputs, trace.outputs))
-    top *= masks[1]
-    return top @ weights["output"] + weights["output_bias"], top, trace
-
-
 def loss_and_gradients(
     weights: Weights, batch: Batch, masks: tuple[Array, Array], chained: bool
 ) -> tuple[float, Weights]:
-    """The negative log likelihood. In place of the embeddings' gradient comes that of each position's sum of them."""
-    scores, top, trace = _scores(weights, batch, masks)
-    rows, steps, gradients = np.arange(len(scores)), batch.steps, {}
-    loss = -float(scores[rows, batch.gold].sum())
+    """The negative log likelihood. In place of the embeddings' gradient comes that of each position's sum of them.
+
+    `masks` drop out parts of the inputs and of the top layer. If `chained`, the last layer is a CRF, not a softmax.
+    """
+    input_mask, top_mask = masks
+    inputs = _embedded(weights, batch)  # (positions, embedding)
+    inputs *= input_mask
+    trace = run_lstm(weights, inputs, batch.steps)
+    top = np.hstack((inputs, trace.outputs))  # (positions, embedding + directions * hidden)
+    top *= top_mask
+    scores = top @ weights["output"] + weights["output_bias"]  # (positions, labels)
+
+    gradients: Weights = {}
+    gold_labels = (np.arange(len(scores)), batch.gold)
     if chained:
-        errors, expected, log_total = Chain(weights["transitions"]).posterior(steps, scores, count_moves=True)
-        assert expected is not None
-        used = np.zeros_like(expected)
-        later, earlier = slice(steps.counts[0], None), steps.earlier()
-        np.add.at(used, (batch.gold[earlier], batch.gold[later]), 1)
-        np.add.at(used[-1], batch.gold[: steps.counts[0]], 1)
-        np.add.at(used[:, -1], batch.gold[steps.mirrored()[: steps.counts[0]]], 1)
-        loss += log_total - float((used * weights["transitions"]).sum())
-        gradients["transitions"], errors = (expected - used).astype(scores.dtype), errors.astype(scores.dtype)
+        normaliser, d_scores, gradients["transitions"] = _crf(scores, weights["transitions"], batch)
     else:
-        highest = scores.max(axis=1, keepdims=True)
-        errors = np.exp(scores - highest)
-        totals = errors.sum(axis=1, keepdims=True)
-        errors /= totals
-        loss += float((np.log(totals) + highest).sum())
-    errors[rows, batch.gold] -= 1
-    gradients |= {"output": top.T @ errors, "output_bias": errors.sum(axis=0)}
-    to_top, width = errors @ weights["output"].T * masks[1], trace.inputs.shape[2]
-    to_inputs = (to_top[:, :width] + _back_through_lstm(weights, trace, steps, to_top[:, width:], gradients)) * masks[0]
-    return loss, gradients | {"projection": batch.vectors.T @ to_inputs, "embeddings": to_inputs}
+        normaliser, d_scores = _softmax(scores)
+    loss = normaliser - float(scores[gold_labels].sum())
+    d_scores[gold_labels] -= 1  # From each label's probability to its error.
+
+    gradients["output"] = top.T @ d_scores
+    gradients["output_bias"] = d_scores.sum(axis=0)
+    d_top = d_scores @ weights["output"].T * top_mask
+    d_direct_inputs, d_outputs = np.hsplit(d_top, [inputs.shape[1]])
+    d_lstm_inputs, lstm_gradients = _back_through_lstm(weights, trace, batch.steps, d_outputs)
+    d_inputs = (d_direct_inputs + d_lstm_inputs) * input_mask
+    gradients |= lstm_gradients
+    gradients["projection"] = batch.vectors.T @ d_inputs
+    gradients["embeddings"] = d_inputs
+    return loss, gradients
 
 
-def _back_through_lstm(weights: Weights, trace: Trace, steps: Steps, to_outputs: Array, gradients: Weights) -> Array:
-    """Adds the layer's gradients to `gradients`, and gives that of its inputs."""
-    directions, positions, size = trace.hidden.shape
-    to_hidden = np.array(
-        [part.take(order, axis=0) for part, order in zip(np.hsplit(to_outputs, directions), trace.orders, strict=True)]
-    )
-    entry, forget, exit_, candidate = np.split(trace.gates, 4, axis=2)
-    later, earlier = slice(steps.counts[0], None), steps.earlier()
-    before, squashed = np.zeros_like(trace.cells), np.tanh(trace.cells)
-    before[:, later] = trace.cells.take(earlier, axis=1)
+def _embedded(weights: Weights, batch: Batch) -> Array:
+    """Each position's projected word vector, plus the embeddings of its features."""
+    inputs = batch.vectors @ weights["projection"]
+    for template_features in batch.features.T:
+        inputs += weights["embeddings"].take(template_features, axis=0)
+    return inputs
+
+
+def _softmax(scores: Array) -> tuple[float, Array]:
+    """The summed logarithms of the positions' totals, and each label's probability."""
+    highest = scores.max(axis=1, keepdims=True)
+    probabilities = np.exp(scores - highest)
+    totals = probabilities.sum(axis=1, keepdims=True)
+    probabilities /= totals
+    return float((np.log(totals) + highest).sum()), probabilities
+
+
+def _crf(scores: Array, transitions: Array, batch: Batch) -> tuple[float, Array, Array]:
+    """The log total less the gold transitions' score, each label's probability, and the transitions' gradient."""
+    probabilities, expected_moves, log_total = Chain(transitions).posterior(batch.steps, scores, count_moves=True)
+    assert expected_moves is not None
+    gold_moves = _gold_moves(batch, len(transitions))
+    gold_score = float((gold_moves * transitions).sum())
+    d_transitions = expected_moves - gold_moves
+    return log_total - gold_score, probabilities.astype(scores.dtype), d_transitions.astype(scores.dtype)
+
+
+def _gold_moves(batch: Batch, label_count: int) -> Array:
+    """How often the gold labels use each transition: (from, to)."""
+    sentence_count = batch.steps.counts[0]
+    first_labels = batch.gold[:sentence_count]
+    last_labels = batch.gold[batch.steps.mirrored()[:sentence_count]]
+    later_labels = batch.gold[sentence_count:]
+    earlier_labels = batch.gold[batch.steps.earlier()]
+    moves = np.zeros((label_count, label_count))
+    np.add.at(moves, (earlier_labels, later_labels), 1)
+    np.add.at(moves[_BOUNDARY], first_labels, 1)
+    np.add.at(moves[:, _BOUNDARY], last_labels, 1)
+    return moves
+
+
+def _back_through_lstm(weights: Weights, trace: Trace, steps: Steps, d_outputs: Array) -> tuple[Array, Weights]:
+    """The gradient of the layer's inputs, and those of its weights."""
+    directions = len(trace.orders)
+    d_hidden = np.array(reordered(np.hsplit(d_outputs, directions), trace.orders))
+    d_gates = _back_through_time(weights["recurrent"], trace, steps, d_hidden)
+    previous_hidden = trace.hidden.take(steps.earlier(), axis=1)
+    after_first_step = slice(steps.counts[0], None)
+    gradients = {
+        "input": trace.inputs.transpose(0, 2, 1) @ d_gates,
+        "recurrent": previous_hidden.transpose(0, 2, 1) @ d_gates[:, after_first_step],
+        "bias": d_gates.sum(axis=1, keepdims=True),
+    }
+    d_inputs = d_gates @ weights["input"].transpose(0, 2, 1)
+    return np.sum(reordered(d_inputs, trace.orders), axis=0), gradients
+
+
+def _back_through_time(recurrent: Array, trace: Trace, steps: Steps, d_outputs: Array) -> Array:
+    """The gradient of the gates before their activation: (directions, positions, gates * hidden)."""
+    directions, positions, hidden_size = trace.hidden.shape
+    input_gate, forget_gate, output_gate, candidate = np.split(trace.gates, GATE_COUNT, axis=2)
+    squashed_cells = np.tanh(trace.cells)
+    previous_cells = np.zeros_like(trace.cells)
+    previous_cells[:, steps.counts[0] :] = trace.cells.take(steps.earlier(), axis=1)
+
     # All that does not depend on later steps is worked out for the whole batch at once.
-    to_gates = np.empty((directions, positions, 4, size), trace.gates.dtype)
-    for index, (gate, factor) in enumerate(((entry, candidate), (forget, before), (exit_, squashed))):
-        np.multiply(2 * gate * (1 - gate), factor, out=to_gates[:, :, index])
-    np.multiply(1 - candidate * candidate, entry, out=to_gates[:, :, 3])
-    through, flat = exit_ * (1 - squashed * squashed), to_gates.reshape(directions, positions, -1)
-    backwards = weights["recurrent"].transpose(0, 2, 1).copy()
-    carried_state, carried_cell = np.zeros((2, directions, steps.counts[0], size), flat.dtype)
-    for count, step in zip(steps.counts[::-1], steps.slices[::-1], strict=True):
-        state = to_hidden[:, step] + carried_state[:, :count]
-        cell = state * through[:, step] + carried_cell[:, :count]
-        to_gates[:, step, :2] *= cell[:, :, None]
-        to_gates[:, step, 2] *= state
-        to_gates[:, step, 3] *= cell
-        carried_state[:, :count], carried_cell[:, :count] = flat[:, step] @ backwards, cell * forget[:, step]
-    gradients["input"] = trace.inputs.transpose(0, 2, 1) @ flat
-    gradients["recurrent"] = trace.hidden.take(earlier, axis=1).transpose(0, 2, 1) @ flat[:, later]
-    gradients["bias"] = flat.sum(axis=1, keepdims=True)
-    to_inputs = flat @ weights["input"].transpose(0, 2, 1)
-    return np.sum([part.take(order, axis=0) for part, order in zip(to_inputs, trace.orders, strict=True)], axis=0)
+    d_gates = np.empty((directions, positions, GATE_COUNT, hidden_size), trace.gates.dtype)
+    np.multiply(_sigmoid_slope(input_gate), candidate, out=d_gates[:, :, INPUT_GATE])
+    np.multiply(_sigmoid_slope(forget_gate), previous_cells, out=d_gates[:, :, FORGET_GATE])
+    np.multiply(_sigmoid_slope(output_gate), squashed_cells, out=d_gates[:, :, OUTPUT_GATE])
+    np.multiply(_tanh_slope(candidate), input_gate, out=d_gates[:, :, CANDIDATE])
+    hidden_per_cell = output_gate * _tanh_slope(squashed_cells)
+
+    d_gates_side_by_side = d_gates.reshape(directions, positions, -1)  # A view, which follows `d_gates`.
+    recurrent_back = recurrent.transpose(0, 2, 1).copy()
+    # What the step after hands back. It is still zero for a sentence that ends at this step.
+    d_hidden_carried = np.zeros((directions, steps.counts[0], hidden_size), d_gates.dtype)
+    d_cell_carried = np.zeros_like(d_hidden_carried)
+    for count, rows in zip(reversed(steps.counts), reversed(steps.slices), strict=True):
+        d_hidden = d_outputs[:, rows] + d_hidden_carried[:, :count]
+        d_cell = d_hidden * hidden_per_cell[:, rows] + d_cell_carried[:, :count]
+        d_gates[:, rows, INPUT_GATE : FORGET_GATE + 1] *= d_cell[:, :, None]
+        d_gates[:, rows, OUTPUT_GATE] *= d_hidden
+        d_gates[:, rows, CANDIDATE] *= d_cell
+        d_hidden_carried[:, :count] = d_gates_side_by_side[:, rows] @ recurrent_back
+        d_cell_carried[:, :count] = d_cell * forget_gate[:, rows]
+    return d_gates_side_by_side
+
+
+def _sigmoid_slope(value: Array) -> Array:
+    """Where the function has this value. The layer takes the sigmoid of 2x, hence the 2."""
+    return 2 * value * (1 - value)
+
+
+def _tanh_slope(value: Array) -> Array:
+    return 1 - value * value
