@@ -11,6 +11,10 @@ import click
 
 from urdutools.errors import OptionError, UrduToolsError
 
+_FAILURE = 1
+_BAD_USAGE = 2
+_SIGNALLED = 128  # Shells report death by a signal as this plus its number.
+
 
 class Command(click.Command):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -21,16 +25,16 @@ class Command(click.Command):
         for number in (signal.SIGTERM, signal.SIGHUP):
             if signal.getsignal(number) == signal.SIG_DFL:
                 signal.signal(number, _leave)
-        gc.freeze()
+        gc.freeze()  # The collector need not search what the imports made.
         try:
             sys.exit(super().main(*args, **{**kwargs, "standalone_mode": False}))
         except click.exceptions.NoArgsIsHelpError as error:
             click.echo(error.format_message(), err=True)
-            sys.exit(2)
+            sys.exit(_BAD_USAGE)
         except click.UsageError as error:
-            _fail(error.ctx, f"{error.format_message().rstrip('.')}; see --help", 2)
+            _fail(error.ctx, f"{error.format_message().rstrip('.')}; see --help", _BAD_USAGE)
         except click.Abort:
-            sys.exit(128 + signal.SIGINT)
+            sys.exit(_SIGNALLED + signal.SIGINT)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -40,22 +44,29 @@ class Command(click.Command):
             signal.signal(signal.SIGINT, signal.SIG_DFL)
             os.kill(os.getpid(), signal.SIGINT)
         except BrokenPipeError:
-            sys.exit(128 + signal.SIGPIPE)
+            sys.exit(_SIGNALLED + signal.SIGPIPE)
         except UrduToolsError as error:
-            _fail(ctx, str(error), 2 if isinstance(error, OptionError) else 1)
+            _fail(ctx, str(error), _BAD_USAGE if isinstance(error, OptionError) else _FAILURE)
         except OSError as error:
             name = error.filename or ctx.params.get("output") or "-"
-            _fail(ctx, f"{'standard output' if name == '-' else name}: {error.strerror or error}", 1)
+            _fail(ctx, f"{'standard output' if name == '-' else name}: {error.strerror or error}", _FAILURE)
         except MemoryError:
-            _fail(ctx, "out of memory; use a smaller input or fewer jobs", 1)
+            _fail(ctx, "out of memory; use a smaller input or fewer jobs", _FAILURE)
 
 
 def _leave(number: int, frame: FrameType | None) -> NoReturn:
-    sys.exit(128 + number)
+    sys.exit(_SIGNALLED + number)
+
+
+def _printable(character: str) -> str:
+    """The character or its escape, so that a message is one line and cannot steer the terminal."""
+    if character.isprintable() or character == "\N{ZERO WIDTH NON-JOINER}":
+        return character
+    return ascii(character)[1:-1]
 
 
 def _fail(ctx: click.Context | None, message: str, status: int) -> NoReturn:
     name = ctx.command_path if ctx else os.path.basename(sys.argv[0])
-    line = "".join(c if c.isprintable() or c == "\N{ZERO WIDTH NON-JOINER}" else ascii(c)[1:-1] for c in message)
+    line = "".join(map(_printable, message))
     click.echo(f"{name}: {line}", err=True)
     sys.exit(status)

@@ -9,7 +9,8 @@ import click
 
 from urdutools.cli.common import options
 from urdutools.cli.common.progress import Progress
-from urdutools.cli.common.workers import Result, in_order
+from urdutools.cli.common.work import Result
+from urdutools.cli.common.workers import in_order
 from urdutools.errors import OptionError
 from urdutools.formats.conllu import id_part
 from urdutools.formats.reader import Reader

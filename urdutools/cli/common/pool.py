@@ -14,11 +14,13 @@ from dataclasses import replace
 from pickle import dumps, loads
 from typing import Any, TypeVar
 
-from urdutools.cli.common.workers import Work, Write, cores
+from urdutools.cli.common.work import Result, Work, Write, cores
 from urdutools.errors import UrduToolsError
 from urdutools.streams.blocks import Block
 
 _STOPPING = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+_FILES_PER_WORKER = 2  # One block to work on, and the next one ready.
+_MOST_BLOCK_FIELD_BYTES = 1 << 18  # Ample for a pickled block without its data.
 _work: Callable[[Any], Any]  # Workers inherit it by forking, so that it is never pickled.
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
@@ -30,11 +32,11 @@ def process_pool(jobs: int) -> Iterator[ProcessPoolExecutor]:
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _start_worker)
     try:
         # Signals wait until the workers have forked and set their own handlers.
-        before = signal.pthread_sigmask(signal.SIG_BLOCK, _STOPPING)
+        old_mask = signal.pthread_sigmask(signal.SIG_BLOCK, _STOPPING)
         try:
-            pool.submit(int)
+            pool.submit(int)  # The first task, however empty, makes the pool fork.
         finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, before)
+            signal.pthread_sigmask(signal.SIG_SETMASK, old_mask)
         yield pool
     except BaseException as error:
         for process in multiprocessing.active_children():
@@ -80,45 +82,75 @@ def run_pool(work: Work, blocks: Iterator[Block], write: Write, jobs: int) -> No
     global _work
     _work = work
     with ExitStack() as stack:
-        free = [stack.enter_context(tempfile.TemporaryFile()).fileno() for _ in range(2 * jobs)]
+        free_files = [stack.enter_context(tempfile.TemporaryFile()).fileno() for _ in range(_FILES_PER_WORKER * jobs)]
         pool = stack.enter_context(process_pool(jobs))
-        flying: deque[tuple[int, Future[tuple[int, int]]]] = deque()
+        in_flight: deque[tuple[int, Future[tuple[int, int]]]] = deque()
 
-        def land(awaited: bool) -> None:
-            slot, future = flying.popleft()
-            size, more = future.result()
-            write((os.pread(slot, size, 0), loads(os.pread(slot, more, size))), awaited)
-            free.append(slot)
+        def submit(block: Block) -> None:
+            file = free_files.pop()
+            _store_block(file, block)
+            in_flight.append((file, pool.submit(_run_block, file, len(block.data))))
+
+        def write_oldest(awaited: bool) -> None:
+            file, future = in_flight.popleft()
+            output_size, skipped_size = future.result()
+            write(_load_result(file, output_size, skipped_size), awaited)
+            free_files.append(file)
+
+        def write_all(awaited: bool) -> None:
+            while in_flight:
+                write_oldest(awaited)
 
         while True:
             try:
                 block = next(blocks, None)
             except UrduToolsError:
-                while flying:  # What came before the bad line is written, or fails first, as with one process.
-                    land(False)
+                # What came before the bad line is written, or fails first, as with one process.
+                write_all(awaited=False)
                 raise
-            if block is not None:
-                slot = free.pop()
-                _put(slot, dumps(replace(block, data=b"")), len(block.data))
-                _put(slot, block.data, 0)
-                flying.append((slot, pool.submit(_run, slot, len(block.data))))
-            while flying and (block is None or block.awaited or not free):
-                land(block is not None and block.awaited)
             if block is None:
-                return
+                return write_all(awaited=False)
+            submit(block)
+            if block.awaited:
+                write_all(awaited=True)
+            elif not free_files:
+                write_oldest(awaited=False)
 
 
-def _run(slot: int, size: int) -> tuple[int, int]:
-    block = loads(os.pread(slot, 1 << 18, size))
-    output, skipped = _work(replace(block, data=os.pread(slot, size, 0)))
-    return _put(slot, output, 0), _put(slot, dumps(skipped), len(output))
+def _run_block(file: int, data_size: int) -> tuple[int, int]:
+    return _store_result(file, _work(_load_block(file, data_size)))
 
 
-def _put(slot: int, data: bytes, offset: int) -> int:
-    done = 0
+def _store_block(file: int, block: Block) -> None:
+    """The block's data, and then its other fields, pickled."""
+    _write_at(file, dumps(replace(block, data=b"")), len(block.data))
+    _write_at(file, block.data, 0)
+
+
+def _load_block(file: int, data_size: int) -> Block:
+    block: Block = loads(os.pread(file, _MOST_BLOCK_FIELD_BYTES, data_size))
+    return replace(block, data=os.pread(file, data_size, 0))
+
+
+def _store_result(file: int, result: Result) -> tuple[int, int]:
+    """The output, and then the skipped records, pickled. Gives the size of each."""
+    output, skipped = result
+    pickled = dumps(skipped)
+    _write_at(file, output, 0)
+    _write_at(file, pickled, len(output))
+    return len(output), len(pickled)
+
+
+def _load_result(file: int, output_size: int, skipped_size: int) -> Result:
+    output = os.pread(file, output_size, 0)
+    skipped = loads(os.pread(file, skipped_size, output_size))
+    return output, skipped
+
+
+def _write_at(file: int, data: bytes, offset: int) -> None:
+    written = 0
     try:
-        while done < len(data):
-            done += os.pwrite(slot, memoryview(data)[done:], offset + done)
+        while written < len(data):
+            written += os.pwrite(file, memoryview(data)[written:], offset + written)
     except OSError as error:
         raise OSError(error.errno, f"{error.strerror}; set TMPDIR or use -j 1", tempfile.gettempdir()) from None
-    return done
