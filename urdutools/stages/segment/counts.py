@@ -7,46 +7,61 @@ import numpy as np
 from urdutools.arrays.hashing import KeyIndex, mix
 from urdutools.arrays.types import Array, Codes, Index, Mask
 
-STEPS_PER_BIT = 4
-_HIGH = np.uint64(32)
+STEPS_PER_BIT = 4  # Levels for each doubling of a count.
+_HALF_HASH_BITS = np.uint64(32)
 
 
 def level(counts: Array) -> Array:
     """Counts on a logarithmic scale that fits a byte; 0 stays 0."""
-    return np.where(counts > 0, 1 + np.rint(STEPS_PER_BIT * np.log2(np.maximum(counts, 1))), 0).astype(np.uint8)
+    steps = np.rint(STEPS_PER_BIT * np.log2(np.maximum(counts, 1)))
+    return np.where(counts > 0, 1 + steps, 0).astype(np.uint8)
 
 
 def pair_keys(left: Codes, right: Codes) -> Codes:
     """Only the high half of the hash is kept: a rare false match costs less than doubling the table."""
-    return mix(mix(left, np.zeros(1)), right) >> _HIGH << _HIGH
+    hashes = mix(mix(left, np.zeros(1)), right)
+    return hashes >> _HALF_HASH_BITS << _HALF_HASH_BITS
+
+
+def _with_unknown_row(values: Array) -> Index:
+    return np.pad(values, (0, 1)).astype(np.intp)
 
 
 class WordCounts:
+    """The word list and pair list of a segment model, which its file holds as the arrays `usage.*`.
+
+    `words.find` gives a string's row in the public arrays. Their last row stands for every unknown string.
+    """
+
     def __init__(self, arrays: Mapping[str, Array]) -> None:
         self.words = KeyIndex(arrays["usage.words"])
-        self._pairs = KeyIndex(arrays["usage.pairs"].astype(np.uint64) << _HIGH)
-        self.levels, self._pair_levels = (
-            np.append(arrays[f"usage.{name}"], 0).astype(np.intp) for name in ("levels", "pair_levels")
-        )
+        self.levels = _with_unknown_row(arrays["usage.levels"])
         # A string that is more often written as two words is no word, however common.
-        self.genuine: Mask = np.append(arrays["usage.genuine"], 0) > 0
-        if (
-            not len(self.levels) == len(self.genuine) == self.words.size + 1
-            or len(self._pair_levels) != self._pairs.size + 1
-        ):
+        self.genuine: Mask = _with_unknown_row(arrays["usage.genuine"]) > 0
+        coarse_classes, fine_classes = arrays["usage.classes"].reshape(2, self.words.size)
+        self.coarse_classes = _with_unknown_row(coarse_classes)
+        self.fine_classes = _with_unknown_row(fine_classes)
+
+        self._pairs = KeyIndex(arrays["usage.pairs"].astype(np.uint64) << _HALF_HASH_BITS)
+        self._pair_levels = _with_unknown_row(arrays["usage.pair_levels"])
+
+        words_agree = self.levels.shape == self.genuine.shape == (self.words.size + 1,)
+        pairs_agree = self._pair_levels.shape == (self._pairs.size + 1,)
+        if not (words_agree and pairs_agree):
             raise ValueError("the usage tables are ragged")
-        # Each word's coarse and fine class: (2, words + 1).
-        self.classes = np.pad(arrays["usage.classes"].reshape(2, self.words.size), ((0, 0), (0, 1))).astype(np.intp)
+
+        # Each word's negative log probability, in nats.
         counts = np.exp2((self.levels - 1.0) / STEPS_PER_BIT)
         self.costs = np.where(self.genuine, np.log(counts.sum() / counts), np.inf).astype(np.float32)
 
     @staticmethod
     def arrays(words: Codes, counts: Index, genuine: Mask, pairs: Codes, pair_counts: Index) -> dict[str, Array]:
+        """What a model file stores, but for `usage.classes`: each word's coarse and fine class, (2, words)."""
         return {
             "usage.words": words,
             "usage.levels": level(counts),
             "usage.genuine": genuine.astype(np.uint8),
-            "usage.pairs": (pairs >> _HIGH).astype(np.uint32),
+            "usage.pairs": (pairs >> _HALF_HASH_BITS).astype(np.uint32),
             "usage.pair_levels": level(pair_counts),
         }
 

@@ -1,6 +1,6 @@
 """New word boundaries for some tokens, and the text or tokens that result."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,9 +10,11 @@ from urdutools.arrays.types import Array, Index
 from urdutools.script.letters import ZWNJ
 from urdutools.tokens import MendedTokens, Tokens
 
-# What follows a piece: the gap that was there, a new space, or the next piece of its word
-# after nothing or after the joiner of compounds.
-KEEP, SPACE, SOLID, JOINER = range(4)
+# The glue that follows a piece. The first two end a word, and the others lead to its next piece.
+KEEP = 0  # The gap that was there.
+SPACE = 1  # A new space.
+SOLID = 2  # Nothing.
+JOINER = 3  # The joiner of compounds.
 
 
 @dataclass
@@ -27,50 +29,62 @@ class Cuts:
     joiner: str = ZWNJ
 
     @classmethod
-    def of(cls, tokens: Tokens, after: Array, cut_tokens: Index, offsets: Index, glue: Array | int) -> "Cuts":
-        """`after` is the glue after each token. The cuts, in order, lie at byte `offsets` in `cut_tokens`."""
+    def of(cls, tokens: Tokens, glue_after: Array, cut_tokens: Index, offsets: Index, cut_glue: Array | int) -> "Cuts":
+        """`glue_after` follows each token. The cuts, in order, lie at byte `offsets` in `cut_tokens`."""
+        # A token gets one more piece for each cut in it. At first every piece covers its whole token.
         owners = np.insert(np.arange(len(tokens)), cut_tokens, cut_tokens)
-        cuts = cls(tokens, owners, tokens.starts.take(owners), tokens.ends.take(owners), after.take(owners))
-        before = cut_tokens + np.arange(len(cut_tokens))
-        cuts.ends[before] = cuts.starts[before + 1] = tokens.starts.take(cut_tokens) + offsets
-        cuts.glue[before] = glue
-        return cuts
+        starts = tokens.starts.take(owners)
+        ends = tokens.ends.take(owners)
+        glue = glue_after.take(owners)
 
-    def _between(self, pieces: Index) -> Coded:
-        values = (b"", b" ", b"", self.joiner.encode())
-        return Coded(values, self.glue.take(pieces).astype(np.intp))
-
-    def text(self) -> bytes:
-        """The data with its spaces put right."""
-        changed = self.glue.nonzero()[0]
-        return splice(
-            self.tokens.data, (self.ends.take(changed), self.starts.take(changed + 1), [self._between(changed)])
-        )
+        before_cut = cut_tokens + np.arange(len(cut_tokens))
+        positions = tokens.starts.take(cut_tokens) + offsets
+        ends[before_cut] = positions
+        starts[before_cut + 1] = positions
+        glue[before_cut] = cut_glue
+        return cls(tokens, owners, starts, ends, glue)
 
     @cached_property
     def last_pieces(self) -> Index:
         """For each word, its last piece."""
-        return (self.glue <= SPACE).nonzero()[0]
-
-    def joined(self, last_pieces: Index) -> "Cuts":
-        glue = self.glue.copy()
-        glue[last_pieces] = JOINER
-        return Cuts(self.tokens, self.owners, self.starts, self.ends, glue, self.joiner)
+        return ((self.glue == KEEP) | (self.glue == SPACE)).nonzero()[0]
 
     @cached_property
     def first_pieces(self) -> Index:
         return np.concatenate(([0], self.last_pieces + 1))[:-1]
 
+    def joined(self, last_pieces: Index) -> "Cuts":
+        """The same cuts, but the words that end in these pieces make a compound with the next."""
+        glue = self.glue.copy()
+        glue[last_pieces] = JOINER
+        return replace(self, glue=glue)
+
+    def text(self) -> bytes:
+        """The data with its spaces put right."""
+        changed = (self.glue != KEEP).nonzero()[0]
+        gap_starts = self.ends.take(changed)
+        gap_ends = self.starts.take(changed + 1)
+        return splice(self.tokens.data, (gap_starts, gap_ends, [self._glue_after(changed, space=b" ")]))
+
     def words(self) -> MendedTokens:
-        firsts, lasts = self.first_pieces, self.last_pieces
+        firsts = self.first_pieces
+        lasts = self.last_pieces
         bounds = self.owners.take(firsts).searchsorted(self.tokens.bounds)
         mended = (lasts > firsts).nonzero()[0]
-        counts = (lasts - firsts).take(mended) + 1
-        pieces = ranges(firsts.take(mended), counts)
-        between = self._between(pieces)
-        between.ids[between.ids == SPACE] = KEEP
-        starts = self.starts.take(pieces)
-        parts = weave(Pieces(self.tokens.data, starts, self.ends.take(pieces) - starts), between)
-        edges = np.append(0, parts.ends.take(counts.cumsum() - 1))
-        forms = Pieces(parts.data, edges[:-1], np.diff(edges))
+        forms = self._forms(firsts.take(mended), lasts.take(mended))
         return MendedTokens(self.tokens.data, self.starts.take(firsts), self.ends.take(lasts), bounds, mended, forms)
+
+    def _forms(self, firsts: Index, lasts: Index) -> Pieces:
+        """The words that run from each of the first pieces to each of the last."""
+        piece_counts = lasts - firsts + 1
+        pieces = ranges(firsts, piece_counts)
+        starts = self.starts.take(pieces)
+        texts = Pieces(self.tokens.data, starts, self.ends.take(pieces) - starts)
+        # The space after a word is no part of its form.
+        glued = weave(texts, self._glue_after(pieces, space=b""))
+        edges = np.append(0, glued.ends.take(piece_counts.cumsum() - 1))
+        return Pieces(glued.data, edges[:-1], np.diff(edges))
+
+    def _glue_after(self, pieces: Index, space: bytes) -> Coded:
+        text_of_glue = (b"", space, b"", self.joiner.encode())  # KEEP, SPACE, SOLID, JOINER
+        return Coded(text_of_glue, self.glue.take(pieces).astype(np.intp))

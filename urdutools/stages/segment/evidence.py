@@ -1,8 +1,8 @@
-"""What a word list says about each gap, by the cheapest ways of covering a line with words."""
+"""What the letters, the word counts and the word lattice say about each gap, as values for feature templates."""
 
 import numpy as np
 
-from urdutools.arrays.types import Array, Index
+from urdutools.arrays.types import Array, Index, Scores
 from urdutools.arrays.unicode import character_table
 from urdutools.models.templates import Cell
 from urdutools.script.letters import NON_JOINERS
@@ -19,53 +19,107 @@ ATTRIBUTES = (
 
 _STANDS_APART = character_table(NON_JOINERS + "\N{ARABIC LETTER NOON GHUNNA}")
 
+# A CRF takes categories, so numbers are put in buckets. Models store hashes of the buckets' numbers:
+# to change a value here is to change what every saved model means.
+_LONGEST_SIZE = 7  # Longer words share a bucket.
+_AFFIX_LETTERS = 2
+_COARSE_CLASS_BASE = 256  # More than any coarse class, so that two make one number.
+_WORD_BUCKET_BITS = 2  # A bucket of word counts spans a factor of 4,
+_PAIR_BUCKET_BITS = 1  # and one of pair counts a factor of 2.
+_MOST_ODDS = 30  # Nats. Beyond this the lattice is simply sure.
+_ODDS_BUCKETS_PER_ROOT = 2.5
+# The buckets of even odds and of equal counts, high enough that the others are not negative.
+_EVEN_ODDS_BUCKET = 20
+_EVEN_RATIO_BUCKET = 40
+
 
 class Evidence:
-    """The values of the template macros at some gaps."""
+    """The values of the template macros at some gaps.
+
+    The lattice's best paths to and from a gap give it a left word and a right word; `joined` is the two as one.
+    """
 
     def __init__(self, letters: Letters, word_counts: WordCounts, lattice: WordLattice, slots: Index) -> None:
-        self._letters, self._slots = letters, slots
-        left_size, right_size = lattice.left.take(slots), lattice.right.take(slots)
-        left_start, right_end = slots - left_size, slots + right_size
-        hashes = letters.hash(np.array([left_start, slots, left_start]), np.array([slots, right_end, right_end]))
-        (left, right, _), rows = hashes, word_counts.words.find(hashes)
-        (left_level, right_level, joined), pair = word_counts.levels.take(rows), word_counts.pair_level(left, right)
-        coarse, fine = word_counts.classes.take(rows, axis=1)
-        odds = lattice.odds.take(slots).clip(-30, 30)
-        self._values = {
-            "leftclass": fine[0],
-            "rightclass": fine[1],
-            "joinedclass": fine[2],
-            "classes": coarse[0] * 256 + coarse[1],
-            "previous": letters.hash(left_start - lattice.left.take(left_start), left_start),
-            "next": letters.hash(right_end, right_end + lattice.right.take(right_end)),
-            "leftstart": letters.hash(left_start, np.minimum(left_start + 2, slots)),
-            "rightend": letters.hash(np.maximum(right_end - 2, slots), right_end),
-            # How much of the rarer word's use is in this pair.
-            "affinity": np.where(pair > 0, 1 + _bits((np.minimum(left_level, right_level) - pair).clip(0), 1), 0),
-            "odds": np.rint(np.sign(odds) * np.sqrt(np.abs(odds)) * 2.5) + 20,
+        self._letters = letters
+        self._slots = slots
+
+        left_length = lattice.left_lengths.take(slots)
+        right_length = lattice.right_lengths.take(slots)
+        left_start = slots - left_length
+        right_end = slots + right_length
+        previous_start = left_start - lattice.left_lengths.take(left_start)
+        next_end = right_end + lattice.right_lengths.take(right_end)
+
+        # (3, gaps): the left, the right and the joined word, looked up together.
+        starts = np.array([left_start, slots, left_start])
+        ends = np.array([slots, right_end, right_end])
+        hashes = letters.hash(starts, ends)
+        rows = word_counts.words.find(hashes)
+        left, right, _ = hashes
+        left_level, right_level, joined_level = word_counts.levels.take(rows)
+        left_coarse, right_coarse, _ = word_counts.coarse_classes.take(rows)
+        left_class, right_class, joined_class = word_counts.fine_classes.take(rows)
+        pair_level = word_counts.pair_level(left, right)
+
+        opens_line = ~letters.inner.take(left_start)
+        closes_line = ~letters.inner.take(right_end)
+        self._word_values = {
             "left": left,
             "right": right,
-            "leftsize": left_size.clip(max=7),
-            "rightsize": right_size.clip(max=7),
-            "leftcount": _bits(left_level, 2),
-            "rightcount": _bits(right_level, 2),
-            "joinedcount": _bits(joined, 2),
-            "paircount": _bits(pair, 1),
-            "ratio": np.where(
-                (pair > 0) & (joined > 0), (pair - joined) // STEPS_PER_BIT + 40, np.sign(pair - joined) + 1
-            ),
-            "covered": ~letters.inner.take(left_start) + 2 * ~letters.inner.take(right_end),
+            "previous": letters.hash(previous_start, left_start),
+            "next": letters.hash(right_end, next_end),
+            "leftstart": letters.hash(left_start, np.minimum(left_start + _AFFIX_LETTERS, slots)),
+            "rightend": letters.hash(np.maximum(right_end - _AFFIX_LETTERS, slots), right_end),
+            "leftsize": left_length.clip(max=_LONGEST_SIZE),
+            "rightsize": right_length.clip(max=_LONGEST_SIZE),
+            "leftclass": left_class,
+            "rightclass": right_class,
+            "joinedclass": joined_class,
+            "classes": left_coarse * _COARSE_CLASS_BASE + right_coarse,
+            "leftcount": _count_bucket(left_level, _WORD_BUCKET_BITS),
+            "rightcount": _count_bucket(right_level, _WORD_BUCKET_BITS),
+            "joinedcount": _count_bucket(joined_level, _WORD_BUCKET_BITS),
+            "paircount": _count_bucket(pair_level, _PAIR_BUCKET_BITS),
+            "affinity": _affinity_bucket(left_level, right_level, pair_level),
+            "ratio": _ratio_bucket(pair_level, joined_level),
+            "odds": _odds_bucket(lattice.odds.take(slots)),
+            "covered": opens_line + 2 * closes_line,
         }
 
     def __call__(self, cell: Cell) -> Array:
-        if cell.attribute in self._values:
-            return self._values[cell.attribute]
+        if cell.attribute in self._word_values:
+            return self._word_values[cell.attribute]
+        slots = self._slots + cell.offset
         if cell.attribute == "space":
-            return self._letters.before.take(self._slots + cell.offset)
-        codes = self._letters.codes.take(self._slots + cell.offset)
-        return codes if cell.attribute == "x" else _STANDS_APART.take(codes, mode="clip")
+            return self._letters.before.take(slots)
+        codes = self._letters.codes.take(slots)
+        if cell.attribute == "x":
+            return codes
+        return _STANDS_APART.take(codes, mode="clip")
 
 
-def _bits(levels: Index, width: int) -> Index:
-    return -(-levels // (width * STEPS_PER_BIT))
+def _count_bucket(levels: Index, bits: int) -> Index:
+    """Rounds up, so that bucket 0 holds only what was never seen."""
+    width = bits * STEPS_PER_BIT
+    return (levels + (width - 1)) // width
+
+
+def _affinity_bucket(left_level: Index, right_level: Index, pair_level: Index) -> Index:
+    """How much of the rarer word's use is in this pair: 1 for all of it, higher for less, and 0 for none."""
+    rarer_level = np.minimum(left_level, right_level)
+    excess = (rarer_level - pair_level).clip(0)
+    return np.where(pair_level > 0, 1 + _count_bucket(excess, _PAIR_BUCKET_BITS), 0)
+
+
+def _ratio_bucket(pair_level: Index, joined_level: Index) -> Index:
+    """How many times the count doubles from joined to apart; or 0 if only seen joined, 1 if never, 2 if only apart."""
+    difference = pair_level - joined_level
+    seen_both_ways = (pair_level > 0) & (joined_level > 0)
+    return np.where(seen_both_ways, difference // STEPS_PER_BIT + _EVEN_RATIO_BUCKET, np.sign(difference) + 1)
+
+
+def _odds_bucket(odds: Scores) -> Array:
+    """The square root makes the buckets narrowest near even odds, where the decision lies."""
+    odds = odds.clip(-_MOST_ODDS, _MOST_ODDS)
+    signed_root = np.sign(odds) * np.sqrt(np.abs(odds))
+    return np.rint(signed_root * _ODDS_BUCKETS_PER_ROOT) + _EVEN_ODDS_BUCKET

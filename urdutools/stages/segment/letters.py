@@ -11,51 +11,93 @@ from urdutools.arrays.types import Array, Codes, Index, Mask
 from urdutools.arrays.unicode import byte_offsets, code_points
 from urdutools.script import letters as script
 
-PADDING = 4
+PADDING = 4  # Empty slots round each line, and so the furthest that a template may look.
 # What comes before a letter in its line.
 NOTHING, SPACE, NON_JOINER = range(3)
 
-_OTHER, _MARK, _BREAK, _SPACE, _NON_JOINER = range(5)
-_FOLDED = np.zeros(ord(script.ZWNJ) + 2, np.uint16)
-_FOLDED[0x610:0x61B] = _FOLDED[0x64B:0x660] = _FOLDED[0x670] = _MARK
-_FOLDED[code_points("\n " + script.ZWNJ)] = _BREAK, _SPACE, _NON_JOINER
-_FOLDED[code_points(script.URDU_LETTERS)] = code_points(script.URDU_LETTERS)
-for _old, _new in {**script.LOOK_ALIKES, script.ARABIC_HEH: script.HEH}.items():
-    _FOLDED[ord(_old)] = ord(_new)
+# A letter's code is the code point of its usual form. Every other character has one of these, which are lower.
+_OTHER_CODE, _MARK_CODE, _BREAK_CODE, _SPACE_CODE, _NON_JOINER_CODE = range(5)
+_MARK_RANGES = (
+    ("\N{ARABIC SIGN SALLALLAHOU ALAYHE WASSALLAM}", "\N{ARABIC SMALL KASRA}"),
+    ("\N{ARABIC FATHATAN}", "\N{ARABIC WAVY HAMZA BELOW}"),
+    ("\N{ARABIC LETTER SUPERSCRIPT ALEF}", "\N{ARABIC LETTER SUPERSCRIPT ALEF}"),
+)
+
+
+def _code_table() -> Array:
+    """Each code point's code. The last entry stands for all higher code points."""
+    table = np.full(ord(script.ZWNJ) + 2, _OTHER_CODE, np.uint16)
+    for first, last in _MARK_RANGES:
+        table[ord(first) : ord(last) + 1] = _MARK_CODE
+    table[ord("\n")] = _BREAK_CODE
+    table[ord(" ")] = _SPACE_CODE
+    table[ord(script.ZWNJ)] = _NON_JOINER_CODE
+    urdu_letters = code_points(script.URDU_LETTERS)
+    table[urdu_letters] = urdu_letters
+    for variant, usual in {**script.LOOK_ALIKES, script.ARABIC_HEH: script.HEH}.items():
+        table[ord(variant)] = ord(usual)
+    return table
+
+
+_CODES = _code_table()
 
 
 @dataclass
 class Letters:
-    """Arrays over slots: the letters of each line, with zeros round every line."""
+    """The letters of some lines, one to a slot, with zeros round every line. Marks and spaces have no slot.
 
+    The lines "ab c" and "de", were those Urdu letters:
+
+        codes   0 0 0 0 a b c 0 0 0 0 d e 0 0 0 0
+        before  . . . . . . S . . . . . . . . . .    S is SPACE
+        inner   . . . . . T T . . . . . T . . . .
+    """
+
+    # For each slot:
     codes: Array
     before: Array  # NOTHING, SPACE or NON_JOINER
     offsets: Index  # Where the letter starts in the bytes of its line.
-    starts: Index  # For each line, its first slot.
+    # For each line:
+    starts: Index  # Its first slot.
     lengths: Index
-    pure: Mask  # For each line: it has letters, and nothing else but marks, spaces and non-joiners.
+    pure: Mask  # It has letters, and nothing else but marks, spaces and non-joiners.
 
     @classmethod
     def of(cls, lines: list[str]) -> "Letters":
         characters = code_points("\n".join(["", *lines, ""]))
-        folded, offsets = _FOLDED.take(characters, mode="clip"), byte_offsets(characters)
-        breaks, found = (folded == _BREAK).nonzero()[0], (folded > _NON_JOINER).nonzero()[0]
-        bounds = found.searchsorted(breaks)
-        lengths = bounds[1:] - bounds[:-1]
-        pure = (lengths > 0) & (np.diff((folded == _OTHER).nonzero()[0].searchsorted(breaks)) == 0)
-        places, size = padded_places(bounds, PADDING)
-        previous = folded.take(found - 1)
-        before = (previous == _SPACE) * SPACE + (previous == _NON_JOINER) * NON_JOINER
-        inner = offsets.take(found) - offsets.take(breaks[:-1] + 1).repeat(lengths)
-        columns = (padded(values, places, size) for values in (folded.take(found), before.astype(np.uint8), inner))
-        codes, kinds, inner = columns
-        return cls(codes, kinds, inner, bounds[:-1] + PADDING * np.arange(1, len(bounds)), lengths, pure)
+        codes = _CODES.take(characters, mode="clip")
+        # These three are indices of characters. There is a break before and after every line.
+        breaks = (codes == _BREAK_CODE).nonzero()[0]
+        letters = (codes > _NON_JOINER_CODE).nonzero()[0]
+        others = (codes == _OTHER_CODE).nonzero()[0]
+
+        bounds = letters.searchsorted(breaks)
+        lengths = np.diff(bounds)
+        other_counts = np.diff(others.searchsorted(breaks))
+
+        previous = codes.take(letters - 1)
+        before = (previous == _SPACE_CODE) * SPACE + (previous == _NON_JOINER_CODE) * NON_JOINER
+
+        positions = byte_offsets(characters)
+        line_positions = positions.take(breaks[:-1] + 1)
+        offsets = positions.take(letters) - line_positions.repeat(lengths)
+
+        slots, size = padded_places(bounds, PADDING)
+        return cls(
+            codes=padded(codes.take(letters), slots, size),
+            before=padded(before.astype(np.uint8), slots, size),
+            offsets=padded(offsets, slots, size),
+            starts=bounds[:-1] + PADDING * np.arange(1, len(bounds)),
+            lengths=lengths,
+            pure=(lengths > 0) & (other_counts == 0),
+        )
 
     def __len__(self) -> int:
         return len(self.codes)
 
     @cached_property
     def hash(self) -> Substrings:
+        """Call it with starts and ends, to hash those ranges of slots."""
         return Substrings(self.codes)
 
     @property

@@ -1,6 +1,7 @@
 """Applies new word boundaries to the rows of a table, leaving whatever is annotated as it is."""
 
 import re
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,14 +12,26 @@ from urdutools.formats.conllu import CORRECT_FORM, escape
 from urdutools.formats.edits import replace_forms, surface_rows
 from urdutools.formats.table import Table
 from urdutools.stages.segment.cuts import Cuts
-from urdutools.tokens import MendedTokens
+
+# CoNLL-U's columns, from 0.
+_ID, _FORM, _LEMMA, _UPOS, _XPOS, _FEATS, _HEAD, _DEPREL, _DEPS, _MISC = range(10)
+_UNANNOTATED = b"\t_" * (_MISC - _LEMMA) + b"\t"  # What lies between FORM and MISC in a bare row.
 
 _NO_SPACE = b"SpaceAfter=No"
 _SPACING = re.compile(rb"Spaces?After=[^|]*")
-_RANGE = re.compile(rb"TokenRange=(\d+):(\d+)")
+_RANGE = re.compile(rb"TokenRange=(?P<start>\d+):(?P<end>\d+)")
 # MISC that only says where a token lies in the text.
 _PLACING = re.compile(rb"_|(?:(?:Spaces?After|TokenRange)=[^|]*\|?)+")
-_UNANNOTATED = b"\t_" * 7 + b"\t"
+
+
+class _NewWords(NamedTuple):
+    """The words that are not simply a token of the table."""
+
+    starts: Index  # In the table's data.
+    ends: Index
+    first_tokens: Index  # The tokens in which each starts and ends.
+    last_tokens: Index
+    forms: list[bytes]  # As mended.
 
 
 def movable(table: Table) -> tuple[Mask, Mask]:
@@ -26,21 +39,33 @@ def movable(table: Table) -> tuple[Mask, Mask]:
     if not table.conllu:
         free = np.full(len(table), table.width == 1)
         return free, free & ~table.last
-    misc = table.cells(9)
-    # Seven fields this short are `_` or single characters, and HEAD never comes without a relation.
-    bare = misc.starts - table.ends == len(_UNANNOTATED)
-    for field in (2, 3, 4, 6):
-        bare &= windows(table.data, "u1").take(table.ends + 2 * field - 3, mode="clip") == ord("_")
-    # Heads, ranges and empty nodes refer to IDs, so one of them holds its whole sentence still.
-    rows, _ = surface_rows(table)
-    firsts = table.rows.take(table.bounds[:-1])
-    row_counts = np.diff(rows.searchsorted(table.rows.take(table.bounds[1:] - 1), "right"), prepend=0)
-    is_open = np.logical_and.reduceat(bare, table.bounds[:-1]) if len(firsts) else bare
-    is_open &= (row_counts == table.sizes) & ~np.isin(table.rows.take(table.bounds[1:] - 1) + 1, rows)
+    misc = table.cells(_MISC)
     values, ids = coded(misc)
-    free = is_open.repeat(table.sizes) & np.array([bool(_PLACING.fullmatch(value)) for value in values]).take(ids)
-    plain = np.array([not _SPACING.search(value) for value in values]).take(ids)
-    return free, free & plain & ~table.last & np.append(free[1:], False)
+    only_placed = np.array([bool(_PLACING.fullmatch(value)) for value in values]).take(ids)
+    one_space_after = np.array([not _SPACING.search(value) for value in values]).take(ids)
+    free = _unannotated_sentences(table, misc).repeat(table.sizes) & only_placed
+    next_is_free = np.append(free[1:], False)
+    return free, free & one_space_after & ~table.last & next_is_free
+
+
+def _unannotated_sentences(table: Table, misc: Pieces) -> Mask:
+    """Heads, ranges and empty nodes refer to IDs, so one of them holds its whole sentence still."""
+    if not len(table):
+        return np.zeros(0, bool)
+    # Seven columns this short are `_` or single characters, and HEAD never comes without a relation.
+    bare = misc.starts - table.ends == len(_UNANNOTATED)
+    data = windows(table.data, "u1")
+    for column in (_LEMMA, _UPOS, _XPOS, _HEAD):
+        offset = len(b"\t") + len(b"_\t") * (column - _LEMMA)
+        bare &= data.take(table.ends + offset, mode="clip") == ord("_")
+    all_bare = np.logical_and.reduceat(bare, table.bounds[:-1])
+
+    # Ranges and empty nodes have a form but are not tokens. They lie before a sentence's last token or just after it.
+    form_rows, _ = surface_rows(table)
+    last_rows = table.rows.take(table.bounds[1:] - 1)
+    form_row_counts = np.diff(form_rows.searchsorted(last_rows, "right"), prepend=0)
+    only_tokens = (form_row_counts == table.sizes) & ~np.isin(last_rows + 1, form_rows)
+    return all_bare & only_tokens
 
 
 def recut(table: Table, cuts: Cuts, respell: bool) -> Table:
@@ -49,60 +74,88 @@ def recut(table: Table, cuts: Cuts, respell: bool) -> Table:
     In CoNLL-U a form stays as the text has it and MISC gives it mended, unless `respell` asks to change both.
     """
     words = cuts.words()
-    first_owners, last_owners = cuts.owners.take(cuts.first_pieces), cuts.owners.take(cuts.last_pieces)
-    changed = (
-        (words.starts != table.starts.take(first_owners)) | (words.ends != table.ends.take(first_owners))
-    ).nonzero()[0]
-    changed = np.sort(np.append(changed, words.mended[~np.isin(words.mended, changed)]))
+    first_tokens = cuts.owners.take(cuts.first_pieces)
+    is_changed = (words.starts != table.starts.take(first_tokens)) | (words.ends != table.ends.take(first_tokens))
+    is_changed[words.mended] = True
+    changed = is_changed.nonzero()[0]
     if not len(changed):
         return table
-    if table.conllu:
-        rows = _conllu_rows(table, words, changed, first_owners[changed], last_owners[changed], respell)
-    else:
-        rows = words.forms.take(changed).list()
 
-    # Each new row takes the place of the lines whose first byte it covers; a later part of a line takes none.
-    lines = table.lines().take(table.rows)
-    opens = words.starts.take(changed) == table.starts.take(first_owners[changed])
-    first_lines, last_lines = lines.take(first_owners[changed]), lines.take(last_owners[changed])
-    starts = np.where(opens, first_lines.starts, first_lines.ends + 1)
-    data = splice(table.data, (starts, last_lines.ends + 1, [Pieces.of(rows), b"\n"]))
-    repeats = np.ones(len(table.line_numbers), np.intp)
-    repeats[table.rows] = np.bincount(first_owners, minlength=len(table))
-    result = table.rewritten(data, table.line_numbers.repeat(repeats))
+    new = _NewWords(
+        starts=words.starts.take(changed),
+        ends=words.ends.take(changed),
+        first_tokens=first_tokens.take(changed),
+        last_tokens=cuts.owners.take(cuts.last_pieces.take(changed)),
+        forms=words.forms.take(changed).list(),
+    )
+    words_per_token = np.bincount(first_tokens, minlength=len(table))
     if not table.conllu:
-        return result
-    result = _renumbered(result, np.diff(changed.searchsorted(words.bounds)).nonzero()[0])
-    return replace_forms(result, result.rows.take(words.mended), words.mended_forms.list()) if respell else result
+        return _with_rows(table, new, new.forms, words_per_token)
+
+    result = _with_rows(table, new, _conllu_rows(table, new, respell), words_per_token)
+    changes_per_sentence = np.diff(changed.searchsorted(words.bounds))
+    result = _renumbered(result, changes_per_sentence.nonzero()[0])
+    if respell:
+        return replace_forms(result, result.rows.take(words.mended), words.mended_forms.list())
+    return result
 
 
-def _conllu_rows(
-    table: Table, words: MendedTokens, changed: Index, firsts: Index, lasts: Index, respell: bool
-) -> list[bytes]:
+def _with_rows(table: Table, new: _NewWords, rows: list[bytes], words_per_token: Index) -> Table:
+    """Each new row takes the place of the lines whose first byte it covers; a later part of a line takes none."""
+    token_lines = table.lines().take(table.rows)
+    first_lines = token_lines.take(new.first_tokens)
+    last_lines = token_lines.take(new.last_tokens)
+    opens_line = new.starts == table.starts.take(new.first_tokens)
+    starts = np.where(opens_line, first_lines.starts, first_lines.ends + 1)
+    data = splice(table.data, (starts, last_lines.ends + 1, [Pieces.of(rows), b"\n"]))
+
+    # A row keeps the number of the input line that it starts in, for messages.
+    rows_per_line = np.ones(len(table.line_numbers), np.intp)
+    rows_per_line[table.rows] = words_per_token
+    return table.rewritten(data, table.line_numbers.repeat(rows_per_line))
+
+
+def _conllu_rows(table: Table, new: _NewWords, respell: bool) -> list[bytes]:
+    """A row for each new word, with 0 for its ID."""
+    misc = table.cells(_MISC)
+    first_miscs = misc.take(new.first_tokens).list()
+    last_miscs = misc.take(new.last_tokens).list()
     rows = []
-    columns = (words.starts.take(changed), words.ends.take(changed), firsts, lasts)
-    misc, data = table.cells(9), table.data
-    for start, end, first, last, mended in zip(
-        *(c.tolist() for c in columns), words.forms.take(changed).list(), strict=True
-    ):
-        form = data[start:end]
-        if last > first:
-            middle = table.forms.take(np.arange(first + 1, last)).list()
-            form = b" ".join([data[start : table.ends[first]], *middle, data[table.starts[last] : end]])
-        first_misc, last_misc = (data[misc.starts[row] : misc.starts[row] + misc.lengths[row]] for row in (first, last))
-        items = _SPACING.findall(last_misc) if end == table.ends[last] else [_NO_SPACE]
+    for number, mended in enumerate(new.forms):
+        start = new.starts[number]
+        end = new.ends[number]
+        first = new.first_tokens[number]
+        last = new.last_tokens[number]
+        form = _form_as_typed(table, start, end, first, last)
+        # The parts of its first and last token that belong to other words.
+        before = table.data[table.starts[first] : start]
+        after = table.data[end : table.ends[last]]
+
+        items = [_NO_SPACE] if after else _SPACING.findall(last_miscs[number])
         if mended != form and not respell:
             items.append(CORRECT_FORM.encode() + b"=" + escape(mended))
-        if (opening := _RANGE.search(first_misc)) and (closing := _RANGE.search(last_misc)):
-            before, after = data[table.starts[first] : start], data[end : table.ends[last]]
-            items.append(
-                b"TokenRange=%d:%d" % (int(opening[1]) + len(before.decode()), int(closing[2]) - len(after.decode()))
-            )
+        first_range = _RANGE.search(first_miscs[number])
+        last_range = _RANGE.search(last_miscs[number])
+        if first_range and last_range:
+            range_start = int(first_range["start"]) + len(before.decode())
+            range_end = int(last_range["end"]) - len(after.decode())
+            items.append(b"TokenRange=%d:%d" % (range_start, range_end))
         rows.append(b"0\t" + form + _UNANNOTATED + (b"|".join(items) or b"_"))
     return rows
 
 
+def _form_as_typed(table: Table, start: int, end: int, first: int, last: int) -> bytes:
+    """The text from byte `start` in token `first` to byte `end` in token `last`, with a space between tokens."""
+    if first == last:
+        return table.data[start:end]
+    head = table.data[start : table.ends[first]]
+    middle = table.forms.take(np.arange(first + 1, last)).list()
+    tail = table.data[table.starts[last] : end]
+    return b" ".join([head, *middle, tail])
+
+
 def _renumbered(table: Table, sentences: Index) -> Table:
     tokens = ranges(table.bounds.take(sentences), table.sizes.take(sentences))
-    ids = table.cells(0, table.rows.take(tokens))
-    return table.rewritten(splice(table.data, (ids.starts, ids.ends, [numerals(table.positions.take(tokens))])))
+    old_ids = table.cells(_ID, table.rows.take(tokens))
+    new_ids = numerals(table.positions.take(tokens))
+    return table.rewritten(splice(table.data, (old_ids.starts, old_ids.ends, [new_ids])))
