@@ -22,19 +22,22 @@ class Normalizer:
         self._cache = TypeCache(self._respell)
 
     def _respell(self, chunks: list[str]) -> tuple[Array, Index]:
-        """Each chunk's new bytes and a line break, or nothing for a chunk that stays."""
+        """Each chunk's new bytes and a line break, or nothing for a chunk that stays.
+
+        The line break tells a chunk that vanishes from one that stays.
+        """
         results = self.spelling("\n".join(chunks)).split("\n")
-        changes = Pieces.of(
-            [b"" if new == old else f"{new}\n".encode() for old, new in zip(chunks, results, strict=True)]
-        )
-        return np.frombuffer(changes.data, np.uint8), changes.lengths
+        changes = [b"" if new == old else f"{new}\n".encode() for old, new in zip(chunks, results, strict=True)]
+        packed = Pieces.of(changes)
+        return np.frombuffer(packed.data, np.uint8), packed.lengths
 
     def _changes(self, strings: Pieces) -> tuple[Index, Pieces]:
         """The indices of the strings that change, and what they become."""
         suspects = self._sieve(bytes(strings.data), strings.starts, strings.ends)
-        heap, starts, lengths = self._cache(strings.take(suspects))
+        cached_bytes, starts, lengths = self._cache(strings.take(suspects))
         changed = lengths.nonzero()[0]
-        return suspects[changed], Pieces(heap, starts[changed], lengths[changed] - 1)
+        new = Pieces(cached_bytes, starts[changed], lengths[changed] - len(b"\n"))
+        return suspects[changed], new
 
     def edits(self, data: bytes) -> tuple[Pieces, Pieces]:
         """The chunks of a text that change, and what they become."""
@@ -48,8 +51,11 @@ class Normalizer:
 
     def table(self, table: Table) -> Table:
         lines, _ = surface_rows(table)
-        forms = table.cells(int(table.conllu), lines)
+        form_column = 1 if table.conllu else 0
+        forms = table.cells(form_column, lines)
         changed, new = self._changes(forms)
+        old_forms = forms.take(changed).list()
+        new_forms = weave(new).list()
         # A form of nothing but invisible characters stays, as its row must keep a form.
-        values = [form.strip() or old for form, old in zip(weave(new).list(), forms.take(changed).list(), strict=True)]
+        values = [form.strip() or old for form, old in zip(new_forms, old_forms, strict=True)]
         return replace_forms(table, lines.take(changed), values)

@@ -14,64 +14,101 @@ from urdutools.stages.sentences import SentenceSplitter
 from urdutools.tokens import Tokens, line_ends
 
 # The one token that holds a space: RT @name: and RP @name: mark a retweet and a reply.
+# A match starts at the space, as a pattern that opens with a literal is searched for far faster.
 _SPACED_MARKER = re.compile(rb" @(?<=R[TP] @)\w++(?!\.[A-Za-z]):?")
+_MARKER_LETTERS = len("RT")
 
 
 class Tokenizer:
     """With `lines` each line is one sentence; with `wrapped` only a blank line ends a paragraph."""
 
     def __init__(self, lines: bool = False, wrapped: bool = False) -> None:
-        self._lines, self._wrapped = lines, wrapped
+        self._lines = lines
+        self._wrapped = wrapped
         self._sieve = Sieve(PLAIN)
         self._cache = TypeCache(_split_chunks)
         self._splitter = SentenceSplitter()
 
     def __call__(self, data: bytes) -> Tokens:
-        starts, ends = _join_markers(data, *self._spans(data))
-        first = np.zeros(len(starts) + 1, bool)
-        after_break = starts.searchsorted(line_ends(data))
-        first[after_break[1:][after_break[1:] == after_break[:-1]] if self._wrapped else after_break] = True
-        first[0] = first[-1] = True
-        paragraphs = Tokens(data, starts, ends, first.nonzero()[0])
-        return paragraphs if self._lines or not len(starts) else self._splitter(paragraphs)
+        starts, ends = self._token_spans(data)
+        starts, ends = _join_markers(data, starts, ends)
+        paragraphs = Tokens(data, starts, ends, self._paragraph_bounds(data, starts))
+        if self._lines or not len(paragraphs):
+            return paragraphs
+        return self._splitter(paragraphs)
 
-    def _spans(self, data: bytes) -> tuple[Index, Index]:
-        starts, ends = find_chunks(data)
-        mixed = self._sieve(data, starts, ends)
-        origins = starts.take(mixed)
-        spans, firsts, counts = self._cache(Pieces(data, origins, ends.take(mixed) - origins))
-        repeats = np.ones(len(starts), np.intp)
-        repeats[mixed] = counts
-        chunk_of = np.arange(len(starts)).repeat(repeats)
-        starts, ends = starts.take(chunk_of), ends.take(chunk_of)
-        targets = ranges(mixed + (counts - 1).cumsum() - (counts - 1), counts)
-        inner = spans.take(ranges(firsts, counts), axis=0) + origins.repeat(counts)[:, None]
-        starts[targets], ends[targets] = inner[:, 0], inner[:, 1]
+    def _token_spans(self, data: bytes) -> tuple[Index, Index]:
+        """A chunk of plain letters is one token. Only the other, mixed chunks need the pattern."""
+        chunk_starts, chunk_ends = find_chunks(data)
+        mixed = self._sieve(data, chunk_starts, chunk_ends)
+        mixed_starts = chunk_starts.take(mixed)
+        mixed_chunks = Pieces(data, mixed_starts, chunk_ends.take(mixed) - mixed_starts)
+        cached_spans, first_spans, token_counts = self._cache(mixed_chunks)
+
+        # At first every token covers its whole chunk.
+        tokens_per_chunk = np.ones(len(chunk_starts), np.intp)
+        tokens_per_chunk[mixed] = token_counts
+        chunk_of_token = np.arange(len(chunk_starts)).repeat(tokens_per_chunk)
+        starts = chunk_starts.take(chunk_of_token)
+        ends = chunk_ends.take(chunk_of_token)
+
+        # Then the tokens of mixed chunks get their own spans.
+        extra_tokens = token_counts - 1
+        first_tokens = mixed + extra_tokens.cumsum() - extra_tokens
+        tokens = ranges(first_tokens, token_counts)
+        spans = cached_spans.take(ranges(first_spans, token_counts), axis=0)
+        origins = mixed_starts.repeat(token_counts)
+        starts[tokens] = origins + spans[:, 0]
+        ends[tokens] = origins + spans[:, 1]
         return starts, ends
+
+    def _paragraph_bounds(self, data: bytes, starts: Index) -> Index:
+        after_break = starts.searchsorted(line_ends(data))  # The first token after each line break.
+        if self._wrapped:
+            line_is_blank = after_break[1:] == after_break[:-1]
+            after_break = after_break[1:][line_is_blank]
+        is_bound = np.zeros(len(starts) + 1, bool)
+        is_bound[after_break] = True
+        is_bound[[0, -1]] = True
+        return is_bound.nonzero()[0]
 
 
 def _join_markers(data: bytes, starts: Index, ends: Index) -> tuple[Index, Index]:
-    if b"@" not in data or not (found := [match.span() for match in _SPACED_MARKER.finditer(data)]):
+    """Makes one token of those that each `_SPACED_MARKER` covers."""
+    if b"@" not in data:
         return starts, ends
-    spaces, stops = (np.array(column, np.intp) for column in zip(*found, strict=True))
-    firsts, lasts = ends.searchsorted(spaces), ends.searchsorted(stops)
-    # The two letters must be a token, and the colon no part of an emoticon.
-    lasts -= (ends.take(lasts) > stops) & (lasts > firsts + 1)
-    whole = (starts.take(firsts) == spaces - 2) & (firsts > np.append(-1, lasts[:-1]))
-    inner = ranges(firsts[whole], (lasts - firsts)[whole])
-    return np.delete(starts, inner + 1), np.delete(ends, inner)
+    matches = [match.span() for match in _SPACED_MARKER.finditer(data)]
+    if not matches:
+        return starts, ends
+    spaces, match_ends = np.array(matches, np.intp).T
+    first_tokens = ends.searchsorted(spaces)
+    last_tokens = ends.searchsorted(match_ends)
+    colon_opens_emoticon = (ends.take(last_tokens) > match_ends) & (last_tokens > first_tokens + 1)
+    last_tokens -= colon_opens_emoticon
+
+    letters_are_token = starts.take(first_tokens) == spaces - _MARKER_LETTERS
+    clear_of_previous = first_tokens > np.append(-1, last_tokens[:-1])
+    is_marker = letters_are_token & clear_of_previous
+    joined_to_next = ranges(first_tokens[is_marker], (last_tokens - first_tokens)[is_marker])
+    return np.delete(starts, joined_to_next + 1), np.delete(ends, joined_to_next)
 
 
 def _split_chunks(chunks: list[str]) -> tuple[Array, Index]:
-    """Each token's start and end in the bytes of its chunk, and the number of tokens of each chunk."""
+    """(tokens, 2): each token's start and end in the bytes of its chunk; and the number of tokens of each chunk."""
     text = "\n".join(chunks) + "\n"
-    found = token_pattern().findall(text)
-    lengths = np.fromiter(map(len, found), np.int32, len(found))
-    ends, solid = lengths.cumsum(), ~np.fromiter(map(str.isspace, found), bool, len(found))
     characters = code_points(text)
     offsets = byte_offsets(characters)
-    spans = offsets.take(np.stack((ends - lengths, ends), axis=1)[solid])
-    breaks = offsets.take((characters == ord("\n")).nonzero()[0])
-    counts = np.diff(spans[:, 0].searchsorted(breaks), prepend=0)
-    spans -= np.concatenate(([0], breaks[:-1] + 1)).astype(np.int32).repeat(counts)[:, None]
-    return spans, counts
+
+    # The pattern matches white space too, so the matches' lengths give their places.
+    matches = token_pattern().findall(text)
+    lengths = np.fromiter(map(len, matches), np.int32, len(matches))
+    is_space = np.fromiter(map(str.isspace, matches), bool, len(matches))
+    ends = lengths.cumsum()
+    character_spans = np.stack((ends - lengths, ends), axis=1)[~is_space]
+    spans = offsets.take(character_spans)
+
+    chunk_ends = offsets.take((characters == ord("\n")).nonzero()[0])
+    chunk_starts = np.concatenate(([0], chunk_ends[:-1] + 1)).astype(np.int32)
+    token_counts = np.diff(spans[:, 0].searchsorted(chunk_ends), prepend=0)
+    spans -= chunk_starts.repeat(token_counts)[:, None]
+    return spans, token_counts

@@ -21,7 +21,5 @@ class Segmenting:
     def __post_init__(self) -> None:
         if self.joiner is not None and not (self.compounds or self.from_scratch):
             raise OptionError("--joiner needs --compounds or --from-scratch")
-        if self.joiner and (
-            any(map(str.isspace, self.joiner.strip(" "))) or self.joiner.count(" ") not in (0, len(self.joiner) == 1)
-        ):
+        if self.joiner and self.joiner != " " and any(map(str.isspace, self.joiner)):
             raise OptionError("the joiner cannot hold white space, unless it is a single space")
