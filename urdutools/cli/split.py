@@ -1,28 +1,25 @@
 """urdu-split"""
 
-import os
 from collections.abc import Sequence
-from contextlib import ExitStack
-from itertools import compress
 from typing import Any
 
 import click
 
 from urdutools.cli.common import options
 from urdutools.corpus.records import read_records
-from urdutools.corpus.splits import deal
+from urdutools.corpus.splits import deal, name_folds, name_splits, write_parts
 from urdutools.errors import OptionError
 from urdutools.formats.reader import Reader
 from urdutools.formats.registry import FORMATS
-from urdutools.streams.output import open_output
 from urdutools.streams.reader import source_name
 
-_ENDINGS = {"columns": "tsv", "conllu": "conllu", "jsonl": "jsonl"}
+_DEFAULT_SHARES = (80, 10, 10)
+_MAX_SHARE = 1e9  # Keeps out infinity, and sums that would overflow.
 
 
 def _shares(ctx: click.Context, param: click.Parameter, text: str | None) -> list[float] | None:
     shares = [click.FLOAT(share, param, ctx) for share in text.split(",")] if text else None
-    if shares and not (len(shares) in (2, 3) and all(0 < share < 1e9 for share in shares)):
+    if shares and not (len(shares) in (2, 3) and all(0 < share < _MAX_SHARE for share in shares)):
         raise click.BadParameter("give two or three positive numbers, such as 80,10,10")
     return shares
 
@@ -46,22 +43,10 @@ def command(files: Sequence[str], output: str, ratios: list[float] | None, folds
     """
     if ratios and folds:
         raise OptionError("--ratios and --folds contradict each other; choose one")
-    layout, records, documents = read_records(files, Reader(flags["formats"], flags["encoding"]))
-    shares = [1.0] * folds if folds else ratios or [80, 10, 10]
-    parts = deal(documents, shares, flags["by"], flags["seed"], ", ".join(map(source_name, files)))
-    if folds:
-        members = {f"{n}-{k + 1}": (parts == k) == (n == "test") for k in range(folds) for n in ("train", "test")}
-    else:
-        members = {name: parts == k for k, name in enumerate(("train", *("dev", "test")[3 - len(shares) :]))}
-    paths = [os.path.join(output, f"{name}.{_ENDINGS.get(layout.format, 'txt')}") for name in members]
-    if clash := set(map(os.path.realpath, paths)).intersection(map(os.path.realpath, files)):
-        raise OptionError(f"a part would replace {clash.pop()}, which is read; give -o another folder")
-    os.makedirs(output, exist_ok=True)
-    with ExitStack() as stack:  # No part is replaced until all are written.
-        for path, chosen in zip(paths, members.values(), strict=True):
-            stream = stack.enter_context(open_output(path))
-            stream.write(("\t".join(layout.header) + "\n" if layout.header else "").encode())
-            stream.writelines(compress(records, chosen))
-            stream.flush()
+    records = read_records(files, Reader(flags["formats"], flags["encoding"]))
+    shares = [1.0] * folds if folds else ratios or _DEFAULT_SHARES
+    parts = deal(records.documents, shares, flags["by"], flags["seed"], ", ".join(map(source_name, files)))
+    members = name_folds(parts, folds) if folds else name_splits(parts, len(shares))
+    write_parts(records, members, output, files)
     if not flags["quiet"]:
         options.say(", ".join(f"{name} {chosen.sum()}" for name, chosen in members.items()))

@@ -3,15 +3,15 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 import numpy as np
 
 from urdutools.arrays.pieces import Pieces, ranges
 from urdutools.arrays.types import Index
+from urdutools.corpus.documents import Documents
 from urdutools.corpus.reading import read_tables
 from urdutools.errors import InputError
-from urdutools.formats.conllu import opens_document
 from urdutools.formats.labels import label_cell, label_column, misc_key
 from urdutools.formats.plain import write_columns
 from urdutools.formats.reader import Reader
@@ -38,7 +38,8 @@ class Corpus:
     def of(cls, sentences: Iterable[Sequence[Sequence[str]]]) -> "Corpus":
         """From sentences of rows, each row a form, any other columns, and a label."""
         listed = [sentence for sentence in sentences if sentence]
-        *columns, labels = list(map(list, zip(*(row for rows in listed for row in rows), strict=True))) or [[], []]
+        rows = [row for sentence in listed for row in sentence]
+        *columns, labels = [list(column) for column in zip(*rows, strict=True)] or [[], []]
         return cls(columns, labels, np.cumsum([0, *map(len, listed)]))
 
     @property
@@ -60,10 +61,17 @@ class Corpus:
     def select(self, sentences: Index) -> "Corpus":
         sizes = np.diff(self.bounds)[sentences]
         rows = ranges(self.bounds[sentences], sizes).tolist()
-        listed = (*self.columns, self.labels, self.lemmas, self.guides)
-        *columns, labels, lemmas, guides = ([values[row] for row in rows] if values else [] for values in listed)
+
+        def chosen(values: Sequence[str]) -> list[str]:
+            return [values[row] for row in rows] if values else []
+
         return replace(
-            self, columns=columns, labels=labels, bounds=np.append(0, sizes.cumsum()), lemmas=lemmas, guides=guides
+            self,
+            columns=[chosen(column) for column in self.columns],
+            labels=chosen(self.labels),
+            bounds=np.append(0, sizes.cumsum()),
+            lemmas=chosen(self.lemmas),
+            guides=chosen(self.guides),
         )
 
     def as_columns(self) -> bytes:
@@ -97,15 +105,20 @@ def read_corpus(
 ) -> Corpus:
     """In CoNLL-U, UPOS guides the learning of FEATS; and lemmas alone are learnt by way of UPOS."""
     corpus = Corpus([], [], np.zeros(1, np.intp), sources=base_names(paths))
-    lemmas, guides, openings, source = list[str](), list[str](), list[bool](), ""
+    lemmas: list[str] = []
+    guides: list[str] = []
+    documents = Documents()
     for table in read_tables(paths, reader):
-        openings += opens_document(table, table.block.source != source).tolist()
-        source = table.block.source
-        cell = label_cell(table, (column or "").partition(",")[0] or None)
-        field = misc_key(column or "") or CONLLU_FIELDS[cell] if table.conllu and "," not in (column or "") else ""
+        documents.add_table(table)
+        first_name, joined, _ = (column or "").partition(",")  # Several columns may make one label.
+        cell = label_cell(table, first_name or None)
+        field = ""
+        if table.conllu and not joined:
+            field = misc_key(first_name) or CONLLU_FIELDS[cell]
         if not corpus.columns:
             corpus.columns = [[] for _ in range(table.width)]
-            corpus.label_column, corpus.field = cell - table.conllu, field
+            corpus.label_column = cell - 1 if table.conllu else cell  # CoNLL-U's ID is no column.
+            corpus.field = field
         del corpus.columns[table.width :]
         for index, values in enumerate(corpus.columns):
             values += table.column(index).strings()
@@ -115,8 +128,10 @@ def read_corpus(
             lemmas += label_column(table, lemma_column or "lemma").strings()
         if field == "feats":
             guides += label_column(table, "upos").strings()
-    corpus.documents = list(accumulate(map(int, openings)))
-    corpus.lemmas, corpus.guides = lemmas, guides if len(guides) == len(corpus) and set(guides) != {"_"} else ()
+    corpus.documents = documents.numbers
+    corpus.lemmas = lemmas
+    if len(guides) == len(corpus) and set(guides) != {"_"}:
+        corpus.guides = guides
     if not set(lemmas if corpus.field == "lemma" else corpus.labels) - {"_", "O"}:
         raise InputError("holds no tagged words; see --column", ", ".join(map(source_name, paths)))
     return corpus

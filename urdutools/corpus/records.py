@@ -1,36 +1,48 @@
 """Sentences and lines as their files write them, for dealing into parts."""
 
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from itertools import pairwise
+from typing import NamedTuple
 
+from urdutools.corpus.documents import Documents
 from urdutools.corpus.reading import read_blocks
-from urdutools.formats.conllu import opens_document
 from urdutools.formats.reader import Reader
-from urdutools.formats.table import read_table
+from urdutools.formats.table import Table, read_table
 from urdutools.streams.blocks import Layout
 
 
-def read_records(paths: Sequence[str], reader: Reader) -> tuple[Layout, list[bytes], list[int]]:
-    """The files' layout, their sentences or lines as they are written, and the number of each one's document."""
-    layout, records, openings, source = Layout("text"), list[bytes](), list[bool](), ""
+class Records(NamedTuple):
+    layout: Layout
+    texts: list[bytes]  # Each sentence or line, with its comments and line breaks.
+    documents: list[int]  # The number of each one's document.
+
+
+def read_records(paths: Sequence[str], reader: Reader) -> Records:
+    """The files must be laid out alike."""
+    layout = Layout("text")
+    texts: list[bytes] = []
+    documents = Documents()
     for block in read_blocks(paths, reader):
-        if (
-            records
-            and block.data.strip()
-            and (block.layout.format, block.layout.width) != (layout.format, layout.width)
-        ):
+        alike = block.layout.format == layout.format and block.layout.width == layout.width
+        if texts and block.data.strip() and not alike:
             raise block.error("its format or columns differ from those of the file before it", 0)
-        if not block.layout.multiline:
-            found = [line + b"\n" for line in block.data.split(b"\n") if line.strip()]
-            openings += [
-                block.layout.format == "jsonl" or (not n and block.source != source) for n in range(len(found))
-            ]
-        else:
+        if block.layout.multiline:
             table = read_table(block)
-            ends = [table.data.index(b"\n\n", end) + 2 for end in table.ends[table.last].tolist()[:-1]]
-            found = [table.data[a:b] for a, b in pairwise([0, *ends, len(table.data)])] if len(table) else []
-            openings += opens_document(table, block.source != source).tolist()
-        if found:
-            layout, source = layout if records else block.layout, block.source
-            records += found
-    return layout, records, list(accumulate(map(int, openings)))
+            found = _sentences(table)
+            documents.add_table(table)
+        else:
+            found = [line + b"\n" for line in block.data.split(b"\n") if line.strip()]
+            documents.add_lines(block, len(found))
+        if found and not texts:
+            layout = block.layout
+        texts += found
+    return Records(layout, texts, documents.numbers)
+
+
+def _sentences(table: Table) -> list[bytes]:
+    """Cuts the table's bytes after the blank line that follows each sentence."""
+    if not len(table):
+        return []
+    last_token_ends = table.ends[table.last].tolist()
+    cuts = [table.data.index(b"\n\n", end) + 2 for end in last_token_ends[:-1]]
+    return [table.data[start:end] for start, end in pairwise([0, *cuts, len(table.data)])]
