@@ -10,8 +10,8 @@ from urdutools.cli.common.reporting import report_options, write_report
 from urdutools.corpus.corpus import read_corpus
 from urdutools.errors import OptionError
 from urdutools.evaluation import plots, scores
+from urdutools.evaluation.comparison import TagComparison, compare_tokens
 from urdutools.evaluation.report import SECTIONS, grids
-from urdutools.evaluation.tagged import Names, check_aligned
 from urdutools.formats.reader import Reader
 from urdutools.formats.registry import LABELLED, TABLES
 from urdutools.models.file import Model, load_model
@@ -55,39 +55,27 @@ def command(
         raise OptionError("only one file can be standard input")
     if (align or task == "segment") and (given := [name for name in _NEED_SAME_TOKENS if flags[name]]):
         raise OptionError(f"--{given[0].replace('_', '-')} needs files with the same tokens")
-    names = Names()
     if task == "segment":
         reader = Reader(formats if len(formats) == 1 else ("text", *TABLES), encoding)
-        figures = scores.segmentation_scores(
-            names.read_words(gold, reader), names.read_words(predicted, reader), names, False
-        )
+        figures = compare_tokens(gold, predicted, reader)
     else:
-        figures = _tag_figures(
-            gold, predicted, align, names, Reader(formats if len(formats) == 1 else LABELLED, encoding), flags
-        )
+        reader = Reader(formats if len(formats) == 1 else LABELLED, encoding)
+        comparison = TagComparison(gold, predicted, reader, flags["column"], flags["predicted_column"], align)
+        figures = _tag_figures(comparison, reader, flags)
     sections = SECTIONS if "all" in flags["show"] else flags["show"]
     if "matrix" in sections:
         figures["matrix"] = scores.confusion_matrix(figures).tolist()
     write_report(figures, grids(figures, sections), flags)
 
 
-def _tag_figures(
-    gold: str, predicted: str, align: bool, names: Names, reader: Reader, flags: dict[str, Any]
-) -> scores.Figures:
-    column, seed = flags["predicted_column"] or flags["column"], flags["seed"]
-    files = names.read(gold, flags["column"], reader), names.read(predicted, column, reader)
-    if align:
-        return scores.segmentation_scores(*files, names, True)
-    check_aligned(*files, names)
-    figures = scores.tag_scores(*files, names, seed)
+def _tag_figures(comparison: TagComparison, reader: Reader, flags: dict[str, Any]) -> scores.Figures:
+    figures = comparison.figures(flags["seed"])
     if flags["model"] or flags["train"]:
-        figures |= scores.word_scores(*files, names, _training(flags, reader))
+        figures |= comparison.by_word(_training(flags, reader))
     if flags["compare"]:
-        other = names.read(flags["compare"], column, reader)
-        check_aligned(files[0], other, names)
-        figures["compared"] = scores.comparison(*files, other, seed)
+        figures["compared"] = comparison.against(flags["compare"], flags["seed"])
     if flags["errors"]:
-        figures["mistakes"] = scores.mistakes(*files, names, flags["errors"])
+        figures["mistakes"] = comparison.mistakes(flags["errors"])
     for name, draw in (("plot_confusion", plots.plot_confusion), ("plot_tags", plots.plot_tags)):
         if flags[name]:
             draw(figures, flags[name])

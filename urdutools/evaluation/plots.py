@@ -14,7 +14,10 @@ from urdutools.errors import OptionError, extra
 from urdutools.evaluation.scores import Figures, confusion_matrix
 from urdutools.streams.output import open_output
 
-MOST_TAGS = 60
+MOST_TAGS = 60  # More would be too small to read.
+_GAMMA = 0.4  # Below 1, so that the small shares off the diagonal show.
+_DARK_SHARE = 30  # In percent. A darker cell than this needs white figures.
+_BAR_WIDTH = 0.27  # Three bars and a gap fill a tag's row.
 
 
 def check_picture(path: str) -> str:
@@ -41,7 +44,8 @@ def _axes(path: str, width: float, height: float) -> Iterator[Any]:
 
 
 def _commonest(figures: Figures) -> tuple[list[int], list[str]]:
-    rows, tags = list(figures["tags"].values()), list(figures["tags"])
+    rows = list(figures["tags"].values())
+    tags = list(figures["tags"])
     order = sorted(range(len(rows)), key=lambda index: -rows[index]["support"])[:MOST_TAGS]
     return order, [tags[index] for index in order]
 
@@ -54,9 +58,9 @@ def plot_confusion(figures: Figures, path: str) -> None:
     with _axes(path, side + 1, side) as axes:
         from matplotlib.colors import PowerNorm
 
-        image = axes.imshow(shares, cmap="Blues", norm=PowerNorm(0.4, 0, 100))
+        image = axes.imshow(shares, cmap="Blues", norm=PowerNorm(_GAMMA, 0, 100))
         for row, column in zip(*shares.nonzero(), strict=True):
-            colour = "white" if shares[row, column] > 30 else "black"
+            colour = "white" if shares[row, column] > _DARK_SHARE else "black"
             axes.text(column, row, matrix[order[row], order[column]], ha="center", va="center", size=6.5, color=colour)
         axes.set_xticks(range(len(tags)), tags, rotation=90)
         axes.set_yticks(range(len(tags)), tags)
@@ -66,10 +70,11 @@ def plot_confusion(figures: Figures, path: str) -> None:
 
 def plot_tags(figures: Figures, path: str) -> None:
     _, tags = _commonest(figures)
-    rows, places = [figures["tags"][tag] for tag in tags], np.arange(len(tags))
+    rows = [figures["tags"][tag] for tag in tags]
+    places = np.arange(len(tags))
     with _axes(path, 7, 1.5 + 0.36 * len(tags)) as axes:
-        for shift, name in zip((-0.27, 0, 0.27), ("precision", "recall", "f1"), strict=True):
-            axes.barh(places + shift, [row[name] for row in rows], 0.27, label=name.replace("f1", "F1"))
+        for shift, name in zip((-_BAR_WIDTH, 0, _BAR_WIDTH), ("precision", "recall", "f1"), strict=True):
+            axes.barh(places + shift, [row[name] for row in rows], _BAR_WIDTH, label=name.replace("f1", "F1"))
         axes.set_yticks(places, [f"{tag} ({row['support']})" for tag, row in zip(tags, rows, strict=True)])
         axes.set(xlim=(0, 100), ylim=(len(tags) - 0.5, -0.5), xlabel="%", ylabel="tag (gold tokens)")
         axes.figure.legend(loc="outside upper center", ncols=3)

@@ -12,7 +12,7 @@ from urdutools.formats.cells import inert
 Grid: TypeAlias = list[Sequence[Any]]
 
 SECTIONS = ("tags", "confusions", "matrix")
-_COMMONEST = 20
+_COMMONEST = 20  # Confusions in the table, which fit a screen. JSON has them all.
 _WORD_GROUPS = ("known", "unknown", "rare", "ambiguous", "unambiguous")
 
 
@@ -61,7 +61,8 @@ def as_table(tables: Iterable[Grid]) -> str:
     for grid in filter(None, tables):
         cells = [[_text(cell) for cell in row] for row in grid]
         widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-        pads = [str.ljust if isinstance(cell, str) else str.rjust for cell in grid[-1 if len(grid) < 2 else 1]]
+        first_row = grid[1] if len(grid) > 1 else grid[0]
+        pads = [str.ljust if isinstance(cell, str) else str.rjust for cell in first_row]
         rows = (
             "  ".join(pad(cell, width) for pad, cell, width in zip(pads, row, widths, strict=True)) for row in cells
         )
@@ -80,4 +81,6 @@ def as_tsv(tables: Iterable[Grid]) -> str:
 
 
 def _text(cell: Any) -> str:
-    return "" if cell is None else f"{cell:.2f}" if isinstance(cell, float) else str(cell)
+    if cell is None:
+        return ""
+    return f"{cell:.2f}" if isinstance(cell, float) else str(cell)

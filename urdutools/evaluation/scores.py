@@ -4,7 +4,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from urdutools.arrays.types import Array, Index, Mask
+from urdutools.arrays.types import Array, Index
+from urdutools.evaluation.accuracy import accuracy, sequence_accuracy
 from urdutools.evaluation.significance import interval, paired_test
 from urdutools.evaluation.spans import entity_scores, matches, measure, point_scores, span_scores
 from urdutools.evaluation.tagged import Names, Tagged, common_text, compound_points
@@ -14,25 +15,30 @@ from urdutools.models.file import Model, reading
 
 Figures: TypeAlias = dict[str, Any]
 
-RARE = 5
-_CONTEXT = 4
+RARE = 5  # A word that training saw this often or less is rare: too seldom to tell whether it is ambiguous.
+_CONTEXT = 4  # Tokens shown on each side of a mistake, which fit a line of the table.
 _MEASURES = ("precision", "recall", "f1")
 
 
-def share(right: Mask) -> Figures:
-    errors = len(right) - int(np.count_nonzero(right))
-    return {"tokens": len(right), "errors": errors, "accuracy": 100 - 100 * errors / len(right) if len(right) else None}
+def _tally(gold: Index, predicted: Index) -> Figures:
+    return {
+        "tokens": len(gold),
+        "errors": int(np.count_nonzero(gold != predicted)),
+        "accuracy": accuracy(gold, predicted) if len(gold) else None,
+    }
 
 
 def tag_scores(gold: Tagged, predicted: Tagged, names: Names, seed: int) -> Figures:
-    right = gold.labels == predicted.labels
-    wrong_by_sentence = np.diff((~right).cumsum()[gold.last], prepend=0)
+    tags = _per_tag(gold.labels, predicted.labels, names.labels)
     figures = {
-        **share(right),
-        "interval": interval(right, gold.last, seed),
-        "sentences": len(wrong_by_sentence),
-        "sentence_accuracy": 100 * float((wrong_by_sentence == 0).mean()),
-        **_per_tag(gold.labels, predicted.labels, names.labels),
+        **_tally(gold.labels, predicted.labels),
+        "interval": interval(gold.labels == predicted.labels, gold.last, seed),
+        "sentences": int(np.count_nonzero(gold.last)),
+        "sentence_accuracy": sequence_accuracy(gold.labels, predicted.labels, gold.last),
+        "tags": tags,
+        "macro": _average(tags, None),
+        "weighted": _average(tags, [row["support"] for row in tags.values()]),
+        "confusions": _confusions(gold.labels, predicted.labels, names.labels),
     }
     if is_bio(names.labels[1:]):
         figures["entities"] = entity_scores(gold.labels, predicted.labels, gold.last, names.labels)
@@ -40,32 +46,41 @@ def tag_scores(gold: Tagged, predicted: Tagged, names: Names, seed: int) -> Figu
 
 
 def _per_tag(gold: Index, predicted: Index, labels: list[str]) -> Figures:
-    size, wrong = len(labels), gold != predicted
-    support, given, missed = (np.bincount(ids, minlength=size).tolist() for ids in (gold, predicted, gold[wrong]))
+    """For each label that either side uses, in sorted order."""
+    supports = np.bincount(gold, minlength=len(labels)).tolist()
+    predictions = np.bincount(predicted, minlength=len(labels)).tolist()
+    misses = np.bincount(gold[gold != predicted], minlength=len(labels)).tolist()
     tags = {}
-    for label, index in sorted((label, index) for index, label in enumerate(labels) if support[index] + given[index]):
-        hits = support[index] - missed[index]
-        counts = {
+    for label, support, given, missed in sorted(zip(labels, supports, predictions, misses, strict=True)):
+        if not support and not given:
+            continue
+        hits = support - missed
+        measures = measure(hits, support, given)
+        tags[label] = {
+            **{name: measures[name] for name in _MEASURES},
+            "support": support,
             "tp": hits,
-            "fp": given[index] - hits,
-            "fn": missed[index],
-            "tn": len(gold) - given[index] - missed[index],
+            "fp": given - hits,
+            "fn": missed,
+            "tn": len(gold) - given - missed,
         }
-        found = measure(hits, support[index], given[index])
-        tags[label] = {**{name: found[name] for name in _MEASURES}, "support": support[index], **counts}
-    averages = {
-        kind: {name: float(np.average([row[name] for row in tags.values()], weights=weights)) for name in _MEASURES}
-        for kind, weights in (("macro", None), ("weighted", [row["support"] for row in tags.values()]))
-    }
-    pairs, counts_ = np.unique(gold[wrong] * size + predicted[wrong], return_counts=True)
-    confusions = sorted(
-        (-n, labels[p // size], labels[p % size]) for p, n in zip(pairs.tolist(), counts_.tolist(), strict=True)
-    )
-    return {
-        "tags": tags,
-        **averages,
-        "confusions": [{"gold": a, "predicted": b, "count": -n} for n, a, b in confusions],
-    }
+    return tags
+
+
+def _average(tags: Figures, weights: list[int] | None) -> Figures:
+    return {name: float(np.average([row[name] for row in tags.values()], weights=weights)) for name in _MEASURES}
+
+
+def _confusions(gold: Index, predicted: Index, labels: list[str]) -> list[Figures]:
+    """The commonest first."""
+    wrong = gold != predicted
+    # Each pair of labels is packed in one number, as those are far quicker to count.
+    pairs, counts = np.unique(gold[wrong] * len(labels) + predicted[wrong], return_counts=True)
+    rows: list[Figures] = []
+    for pair, count in zip(pairs.tolist(), counts.tolist(), strict=True):
+        gold_id, predicted_id = divmod(pair, len(labels))
+        rows.append({"gold": labels[gold_id], "predicted": labels[predicted_id], "count": count})
+    return sorted(rows, key=lambda row: (-row["count"], row["gold"], row["predicted"]))
 
 
 def confusion_matrix(figures: Figures) -> Array:
@@ -81,7 +96,8 @@ def word_scores(gold: Tagged, predicted: Tagged, names: Names, training: Model) 
     """Accuracy by what training saw of the word. A variant spelling counts as the word."""
     with reading(training.name):
         seen = WordTable(training.arrays).lookup(Words(names.forms, training.header["fold"]), ["count", "variety"])
-    counts, ambiguous = seen["count"].take(gold.forms), seen["variety"].take(gold.forms) > 1
+    counts = seen["count"].take(gold.forms)
+    ambiguous = seen["variety"].take(gold.forms) > 1
     groups = {
         "known": counts > 0,
         "unknown": counts == 0,
@@ -89,14 +105,14 @@ def word_scores(gold: Tagged, predicted: Tagged, names: Names, training: Model) 
         "ambiguous": (counts > RARE) & ambiguous,
         "unambiguous": (counts > RARE) & ~ambiguous,
     }
-    right = gold.labels == predicted.labels
-    return {name: share(right[group]) for name, group in groups.items()}
+    return {name: _tally(gold.labels[group], predicted.labels[group]) for name, group in groups.items()}
 
 
 def comparison(gold: Tagged, predicted: Tagged, other: Tagged, seed: int) -> Figures:
-    ours, theirs = gold.labels == predicted.labels, gold.labels == other.labels
+    ours = gold.labels == predicted.labels
+    theirs = gold.labels == other.labels
     return {
-        "accuracy": share(theirs)["accuracy"],
+        "accuracy": accuracy(gold.labels, other.labels),
         "difference": 100 * float(ours.mean() - theirs.mean()),
         "interval": interval(ours.astype(np.intp) - theirs, gold.last, seed),
         "p": paired_test(ours, theirs, gold.last, seed),
@@ -105,18 +121,26 @@ def comparison(gold: Tagged, predicted: Tagged, other: Tagged, seed: int) -> Fig
 
 def mistakes(gold: Tagged, predicted: Tagged, names: Names, most: int) -> list[Figures]:
     """The first wrong tokens, each with its neighbours in its sentence."""
-    edges = np.append(0, gold.last.nonzero()[0] + 1)
+    bounds = np.append(0, gold.last.nonzero()[0] + 1)
+
+    def text(start: int, end: int) -> str:
+        return " ".join(names.forms[form] for form in gold.forms[start:end])
+
     found = []
-    for at in (gold.labels != predicted.labels).nonzero()[0][:most].tolist():
-        sentence = edges.searchsorted(at, "right")
-        spans = (
-            (max(at - _CONTEXT, edges[sentence - 1]), at),
-            (at, at + 1),
-            (at + 1, min(at + 1 + _CONTEXT, edges[sentence])),
+    for token in (gold.labels != predicted.labels).nonzero()[0][:most].tolist():
+        sentence = bounds.searchsorted(token, "right") - 1
+        start = max(token - _CONTEXT, bounds[sentence])
+        end = min(token + 1 + _CONTEXT, bounds[sentence + 1])
+        found.append(
+            {
+                "line": int(gold.lines[token]),
+                "gold": names.labels[gold.labels[token]],
+                "predicted": names.labels[predicted.labels[token]],
+                "before": text(start, token),
+                "form": text(token, token + 1),
+                "after": text(token + 1, end),
+            }
         )
-        before, form, after = (" ".join(names.forms[index] for index in gold.forms[a:b]) for a, b in spans)
-        tags = {"gold": names.labels[gold.labels[at]], "predicted": names.labels[predicted.labels[at]]}
-        found.append({"line": int(gold.lines[at]), **tags, "before": before, "form": form, "after": after})
     return found
 
 
@@ -130,12 +154,13 @@ def segmentation_scores(gold: Tagged, predicted: Tagged, names: Names, tagged: b
         "boundaries": point_scores(gold_ends[~gold.last], np.setdiff1d(predicted_ends, given, True)),
         "sentences": span_scores(given, predicted_ends[predicted.last]),
     }
-    inner = compound_points(gold, gold_ends, names), compound_points(predicted, predicted_ends, names)
-    if len(inner[0]) or len(inner[1]):
-        spans["compound_boundaries"] = point_scores(*inner)
+    gold_joints = compound_points(gold, gold_ends, names)
+    predicted_joints = compound_points(predicted, predicted_ends, names)
+    if len(gold_joints) or len(predicted_joints):
+        spans["compound_boundaries"] = point_scores(gold_joints, predicted_joints)
     if not tagged:
         return {"spans": spans}
     in_gold, in_predicted = matches(gold_ends, predicted_ends)
-    right = gold.labels[in_gold] == predicted.labels[in_predicted]
-    spans["tags"] = measure(int(right.sum()), len(gold), len(predicted))
-    return {**share(right), "spans": spans}
+    tally = _tally(gold.labels[in_gold], predicted.labels[in_predicted])
+    spans["tags"] = measure(tally["tokens"] - tally["errors"], len(gold), len(predicted))
+    return {**tally, "spans": spans}

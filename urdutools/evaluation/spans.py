@@ -21,7 +21,10 @@ def measure(right: int, gold: int, predicted: int) -> Measure:
 
 def matches(gold_ends: Index, predicted_ends: Index) -> tuple[Index, Index]:
     """The indices of the spans that two cuttings of one text share. Each is given by where its spans end."""
-    _, gold, predicted = np.intersect1d(np.append(0, gold_ends), np.append(0, predicted_ends), True, True)
+    gold_bounds = np.append(0, gold_ends)
+    predicted_bounds = np.append(0, predicted_ends)
+    _, gold, predicted = np.intersect1d(gold_bounds, predicted_bounds, assume_unique=True, return_indices=True)
+    # A span is shared if neither side has another boundary between two shared ones.
     whole = (np.diff(gold) == 1) & (np.diff(predicted) == 1)
     return gold[:-1][whole], predicted[:-1][whole]
 
@@ -31,7 +34,7 @@ def span_scores(gold_ends: Index, predicted_ends: Index) -> Measure:
 
 
 def point_scores(gold: Index, predicted: Index) -> Measure:
-    return measure(len(np.intersect1d(gold, predicted, True)), len(gold), len(predicted))
+    return measure(len(np.intersect1d(gold, predicted, assume_unique=True)), len(gold), len(predicted))
 
 
 def entity_scores(gold: Index, predicted: Index, last: Mask, names: Sequence[str]) -> dict[str, Measure]:
@@ -40,16 +43,21 @@ def entity_scores(gold: Index, predicted: Index, last: Mask, names: Sequence[str
     class_of = np.array([classes.index(name[2:]) for name in names])
     opens = np.array([name.startswith("B-") for name in names])
 
-    def entities(labels: Index) -> tuple[Index, Index]:
-        kinds = class_of.take(labels)
-        starts = (opens.take(labels) | np.append(True, last[:-1] | (kinds[1:] != kinds[:-1]))).nonzero()[0]
-        return np.append(starts[1:], len(labels)), kinds.take(starts)
+    def runs(labels: Index) -> tuple[Index, Index]:
+        """Where each entity ends, and its class. A run of tokens outside entities has class 0."""
+        token_classes = class_of.take(labels)
+        breaks = np.append(True, last[:-1] | (token_classes[1:] != token_classes[:-1]))
+        starts = (opens.take(labels) | breaks).nonzero()[0]
+        return np.append(starts[1:], len(labels)), token_classes.take(starts)
 
-    (gold_ends, gold_kinds), (predicted_ends, predicted_kinds) = entities(gold), entities(predicted)
+    gold_ends, gold_classes = runs(gold)
+    predicted_ends, predicted_classes = runs(predicted)
     in_gold, in_predicted = matches(gold_ends, predicted_ends)
-    right = gold_kinds[in_gold][gold_kinds[in_gold] == predicted_kinds[in_predicted]]
+    matched = gold_classes[in_gold]
+    right = matched[matched == predicted_classes[in_predicted]]
+    # counts: (3, classes), the entities that are right, gold and predicted
     counts = np.array(
-        [np.bincount(kinds, minlength=len(classes))[1:] for kinds in (right, gold_kinds, predicted_kinds)]
+        [np.bincount(ids, minlength=len(classes))[1:] for ids in (right, gold_classes, predicted_classes)]
     )
     by_class = {name: measure(*row) for name, row in zip(classes[1:], counts.T.tolist(), strict=True)}
     return {"all": measure(*counts.sum(axis=1).tolist()), **by_class}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 
@@ -41,22 +42,21 @@ class Names:
     def __init__(self) -> None:
         self.forms: list[str] = []
         self.labels: list[str] = []
-        self._forms, self._labels = Vocabulary(self.forms.extend), Vocabulary(self.labels.extend)
+        self._forms = Vocabulary(self.forms.extend)
+        self._labels = Vocabulary(self.labels.extend)
 
     def read(self, path: str, column: str | None, reader: Reader) -> Tagged:
-        parts = [
-            self._part(
-                table, table.source_lines(np.arange(len(table))), self._labels.lookup(label_column(table, column))
-            )
-            for table in read_tables([path], reader)
-        ]
+        parts = []
+        for table in read_tables([path], reader):
+            lines = table.source_lines(np.arange(len(table)))
+            labels = self._labels.lookup(label_column(table, column))
+            parts.append(self._part(table, lines, labels))
         return self._whole(path, parts)
 
     def read_words(self, path: str, reader: Reader) -> Tagged:
         """The tokens alone. In text, spaces part them and a line is a sentence."""
-        return self._whole(
-            path, [self._part(*found, np.zeros(len(found[1]), np.intp)) for found in _words(path, reader)]
-        )
+        parts = [self._part(tokens, lines, np.zeros(len(lines), np.intp)) for tokens, lines in _words(path, reader)]
+        return self._whole(path, parts)
 
     def _part(self, tokens: Tokens, lines: Index, labels: Index) -> tuple[Index, ...]:
         return self._forms.lookup(tokens.forms), labels, tokens.last, lines
@@ -72,10 +72,9 @@ def _words(path: str, reader: Reader) -> Iterator[tuple[Tokens, Index]]:
         if block.layout.format == "text":
             starts, ends = find_chunks(block.data)
             lines = line_ends(block.data).searchsorted(starts)
-            yield (
-                Tokens(block.data, starts, ends, np.diff(lines, prepend=-1, append=-2).nonzero()[0]),
-                lines + block.line,
-            )
+            # No line has a negative number, so the first token and the end are bounds too.
+            bounds = np.diff(lines, prepend=-1, append=-2).nonzero()[0]
+            yield Tokens(block.data, starts, ends, bounds), lines + block.line
         else:
             table = read_table(block)
             yield table, table.source_lines(np.arange(len(table)))
@@ -102,25 +101,29 @@ def check_aligned(gold: Tagged, predicted: Tagged, names: Names) -> None:
 def common_text(gold: Tagged, predicted: Tagged, names: Names) -> tuple[Index, Index]:
     """Where each file's tokens end in the text that both spell, spaces and joiners aside."""
     bare = Pieces.of([(form.translate(_JOINERS) or form).encode() for form in names.forms])
-    ends = [bare.lengths.take(file.forms).cumsum() for file in (gold, predicted)]
-    first, second = (np.frombuffer(join(bare.take(file.forms)), np.uint8) for file in (gold, predicted))
-    if not np.array_equal(first, second):
-        size = min(len(first), len(second))
-        at = np.append(first[:size] != second[:size], True).argmax()
-        there, here = (
-            file.lines.take(end.searchsorted(at, "right"), mode="clip")
-            for file, end in zip((gold, predicted), ends, strict=True)
-        )
+    gold_ends = bare.lengths.take(gold.forms).cumsum()
+    predicted_ends = bare.lengths.take(predicted.forms).cumsum()
+    gold_text = np.frombuffer(join(bare.take(gold.forms)), np.uint8)
+    predicted_text = np.frombuffer(join(bare.take(predicted.forms)), np.uint8)
+    if not np.array_equal(gold_text, predicted_text):
+        size = min(len(gold_text), len(predicted_text))
+        first_difference = np.append(gold_text[:size] != predicted_text[:size], True).argmax()
+        there = gold.lines.take(gold_ends.searchsorted(first_difference, "right"), mode="clip")
+        here = predicted.lines.take(predicted_ends.searchsorted(first_difference, "right"), mode="clip")
         cause = f"its letters differ from those at line {there} of {gold.source}; normalize both files or neither"
         raise InputError(cause, predicted.source, int(here))
-    return ends[0], ends[1]
+    return gold_ends, predicted_ends
 
 
 def compound_points(file: Tagged, ends: Index, names: Names) -> Index:
     """The places in that text where a joiner stands inside a token."""
-    inner = [
-        np.cumsum([len(part.encode()) for part in form.replace(ZWNJ, " ").replace("_", " ").split()[:0:-1]]).tolist()
-        for form in names.forms
-    ]
-    joined = np.array(list(map(bool, inner))).take(file.forms).nonzero()[0]
-    return np.array([ends[token] - back for token in joined.tolist() for back in inner[file.forms[token]]], np.intp)
+    joints = [_joints(form) for form in names.forms]
+    compounds = np.array(list(map(bool, joints))).take(file.forms).nonzero()[0]
+    points = [ends[token] - back for token in compounds.tolist() for back in joints[file.forms[token]]]
+    return np.array(points, np.intp)
+
+
+def _joints(form: str) -> list[int]:
+    """For each joiner inside a form, the bytes of letters after it."""
+    parts = form.replace(ZWNJ, " ").replace("_", " ").split()
+    return list(accumulate(len(part.encode()) for part in reversed(parts[1:])))
