@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from urdutools.bootstrap.corrections import DOUBT, read_proof
+from urdutools.bootstrap.corrections import DOUBT, read_corrections
 from urdutools.corpus.corpus import Corpus, read_corpus
 from urdutools.corpus.reading import forms_of, read_tokens
 from urdutools.errors import InputError
@@ -27,7 +27,6 @@ CHOICES = ("least-confident", "random")
 
 _DOUBTFUL = 0.9  # A tag with a lower probability is marked.
 _SHORT = 5  # Added to a sentence's length, so that the least confident are not all fragments.
-_LOG = ("round", "sentences", "tokens", "checked", "changed", "accuracy")
 
 
 class Loop:
@@ -58,7 +57,8 @@ class Loop:
             "tags.txt": "".join(f"{tag}\n" for tag in sorted({*tags, *seed.labels, *dev.labels})).encode(),
             "pool.tsv": write_columns(Tokens.of(pool), []),
         }
-        for path, text in ((self.folder / name, text) for name, text in texts.items()):
+        for name, text in texts.items():
+            path = self.folder / name
             if path.exists() and path.read_bytes() != text:
                 raise InputError("would be replaced; name a new folder for the loop", str(path))
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -73,29 +73,36 @@ class Loop:
         score = model_accuracy(model, _tagged(self.folder / "dev.tsv"))
         model.header["scores"] = {"dev accuracy": round(score, 2)}
         guessed = [tag for number in rounds for tag in _tagged(self.file(number, "picked.tsv")).labels]
-        changed = sum(map(str.__ne__, guessed, corpus.labels[len(corpus) - len(guessed) :]))
-        row = list(map(str, (len(rounds), len(corpus.bounds) - 1, len(corpus), len(guessed), changed, f"{score:.2f}")))
+        corrected = corpus.labels[len(corpus) - len(guessed) :]
+        figures = {
+            "round": str(len(rounds)),
+            "sentences": str(len(corpus.bounds) - 1),
+            "tokens": str(len(corpus)),
+            "checked": str(len(guessed)),
+            "changed": str(sum(map(str.__ne__, guessed, corrected))),
+            "accuracy": f"{score:.2f}",
+        }
+        self._log(figures)
+        model.save(self.file(len(rounds), "model"))
+        return figures
+
+    def _log(self, figures: dict[str, str]) -> None:
+        """Adds the round's row, in place of any that it had."""
         log = self.folder / "log.tsv"
         rows = [line.split() for _, line in read_lines(str(log))][1:] if log.exists() else []
-        table = [_LOG, *(old for old in rows if old[0] != row[0]), row]
+        other_rounds = [row for row in rows if row[0] != figures["round"]]
+        table = [list(figures), *other_rounds, list(figures.values())]
         _write(log, "".join("\t".join(cells) + "\n" for cells in table).encode())
-        model.save(self.file(len(rounds), "model"))
-        return dict(zip(_LOG, row, strict=True))
 
     def pick(self, size: int, choice: str, seed: int) -> Path:
         """Writes the next batch for a person to correct, unless it is there."""
         number = len(self.rounds()) + 1
-        picked, todo = self.file(number, "picked.tsv"), self.file(number, "todo.tsv")
+        picked = self.file(number, "picked.tsv")
+        todo = self.file(number, "todo.tsv")
         if not picked.exists():
             _write(picked, self._batch(number, size, choice, seed))
         if not todo.exists():
-            batch, text = _tagged(picked), io.StringIO()
-            writer, rows = csv.writer(text, "excel-tab", lineterminator="\n"), zip(*batch.columns, strict=True)
-            for length in np.diff(batch.bounds).tolist():
-                for form, chance, tag in islice(rows, length):
-                    writer.writerow([inert(form), inert(tag), *[DOUBT] * (float(chance) < _DOUBTFUL)])
-                writer.writerow([])
-            _write(todo, text.getvalue().encode())
+            _write(todo, _for_correcting(_tagged(picked)))
         return todo
 
     def _batch(self, number: int, size: int, choice: str, seed: int) -> bytes:
@@ -112,31 +119,48 @@ class Loop:
         else:
             tokens = Tokens.of(pool)
             doubts = 1 - np.array(tagger(tokens)[1].strings(), float)
-            order = np.argsort(-np.add.reduceat(doubts, tokens.bounds[:-1]) / (tokens.sizes + _SHORT), kind="stable")
+            mean_doubts = np.add.reduceat(doubts, tokens.bounds[:-1]) / (tokens.sizes + _SHORT)
+            order = np.argsort(-mean_doubts, kind="stable")
         chosen = Tokens.of([pool[index] for index in np.sort(order[:size]).tolist()])
-        tags, chances = tagger(chosen)
-        return write_columns(chosen, [chances, tags])
+        tags, probabilities = tagger(chosen)
+        return write_columns(chosen, [probabilities, tags])
 
     def check(self, encoding: str) -> tuple[dict[int, Corpus], list[InputError]]:
         """Every round's corrections, so that a late change to an earlier round counts too, and their faults."""
         if not (rounds := self.rounds("picked.tsv")):
             raise InputError("has no batch yet; make one with: urdu-bootstrap pick", str(self.folder))
         tags = {line for _, line in read_lines(str(self.folder / "tags.txt"))}
-        batches, faults = {}, []
+        batches = {}
+        faults = []
         for number in rounds:
-            batch, corrected = _tagged(self.file(number, "picked.tsv")), self.file(number, "corrected.tsv")
+            batch = _tagged(self.file(number, "picked.tsv"))
+            corrected = self.file(number, "corrected.tsv")
             if not corrected.exists():
                 raise InputError(f"is missing; correct {self.file(number, 'todo.tsv')} and save it so", str(corrected))
-            batch.labels, found = read_proof(str(corrected), batch.forms, tags, encoding)
+            batch.labels, found = read_corrections(str(corrected), batch.forms, tags, encoding)
             batches[number] = batch
             faults += found
         return batches, faults
 
     def add(self, batches: dict[int, Corpus]) -> None:
         for number, batch in batches.items():
-            path, text = self.file(number, "added.tsv"), batch.as_columns()
+            path = self.file(number, "added.tsv")
+            text = batch.as_columns()
             if not path.exists() or path.read_bytes() != text:  # An untouched file spares make its work.
                 _write(path, text)
+
+
+def _for_correcting(batch: Corpus) -> bytes:
+    """A row for each token that is safe in a spreadsheet: its form, its tag, and a mark if that is doubtful."""
+    text = io.StringIO()
+    writer = csv.writer(text, "excel-tab", lineterminator="\n")
+    rows = zip(*batch.columns, strict=True)
+    for length in np.diff(batch.bounds).tolist():
+        for form, probability, tag in islice(rows, length):
+            mark = [DOUBT] if float(probability) < _DOUBTFUL else []
+            writer.writerow([inert(form), inert(tag), *mark])
+        writer.writerow([])
+    return text.getvalue().encode()
 
 
 def _tagged(*paths: Path) -> Corpus:
