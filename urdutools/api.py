@@ -71,7 +71,8 @@ class _Stages:
     """Holds a job. It pickles as its plan, and a process that unpickles it loads each plan's models once."""
 
     def __init__(self, plan: Plan) -> None:
-        self._job, self._lock = Job(plan), threading.Lock()
+        self._job = Job(plan)
+        self._lock = threading.Lock()
 
     def __getstate__(self) -> Plan:
         return self._job.plan
@@ -94,8 +95,10 @@ class Tagger(_Stages):
         for batch in _batches(sentences, _BATCH_TOKENS):
             if any(isinstance(words, str) or "" in words for words in batch):
                 raise InputError("a sentence must be a list of words, none empty; Pipeline takes running text")
+            tokens = Tokens.of(batch)
             with self._lock:
-                tags = iter(self._job.annotate(Tokens.of(batch))[0].strings())
+                self._job.annotate(tokens)
+            tags = iter(tokens.annotations[0].strings())
             yield from (list(islice(tags, len(words))) for words in batch)
 
 
@@ -137,9 +140,9 @@ class Pipeline(_Stages):
             last_lines = np.cumsum([text.count("\n") + 2 for text in batch])
             for block in _blocks("\n\n".join(batch), self._job.plan.wrapped):
                 with self._lock:
-                    tokens, annotations, lines = self._job.analyse(block.data)
-                fields = [annotation.field for annotation in annotations]
-                columns = [tokens.forms.strings(), *(annotation.strings() for annotation in annotations)]
+                    tokens, lines = self._job.analyse(block.data)
+                fields = [annotation.field for annotation in tokens.annotations]
+                columns = [tokens.forms.strings(), *(annotation.strings() for annotation in tokens.annotations)]
                 parts = map(tokens.by_sentence, columns)
                 owners = last_lines.searchsorted(lines + block.line).tolist()
                 for owner, text, forms, *tags in zip(owners, tokens.texts.list(), *parts, strict=True):
@@ -163,16 +166,18 @@ def _blocks(text: str, wrapped: bool = False, line: int = 1) -> Iterator[Block]:
         data = unix_lines(text.removeprefix("\N{ZERO WIDTH NO-BREAK SPACE}").encode())
     except UnicodeEncodeError as error:
         raise InputError("the text holds half a surrogate pair", line=line + text.count("\n", 0, error.start)) from None
-    return Block(data, Layout("text", wrapped), line=line).cut(BLOCK_BYTES)
+    return Block(data, Layout("text", multiline=wrapped), line=line).cut(BLOCK_BYTES)
 
 
 def _batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
-    batch, total = [], 0
+    batch: list[Item] = []
+    total = 0
     for item in items:
         batch.append(item)
         total += len(item) + 1
         if total >= size:
             yield batch
-            batch, total = [], 0
+            batch = []
+            total = 0
     if batch:
         yield batch

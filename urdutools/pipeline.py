@@ -10,8 +10,8 @@ import numpy as np
 from urdutools.arrays.types import Index
 from urdutools.errors import OptionError
 from urdutools.formats import writer
-from urdutools.formats.jsonl import Records
-from urdutools.formats.registry import TABLES
+from urdutools.formats.documents import Documents, Origin
+from urdutools.formats.registry import Format, Reads, Writes, format_named
 from urdutools.formats.table import read_table
 from urdutools.script.spelling import Spelling
 from urdutools.stages.normalize import Normalizer, apply_edits
@@ -19,13 +19,14 @@ from urdutools.stages.offsets import token_ranges
 from urdutools.stages.segment.options import Segmenting
 from urdutools.stages.tokenize import Tokenizer
 from urdutools.streams.blocks import Block
-from urdutools.tokens import Annotation, Tokens, line_ends
+from urdutools.tokens import Tokens, line_ends
 
 if TYPE_CHECKING:
     from urdutools.models.tagger import BlockTagger
     from urdutools.stages.segment.segmenter import Segmenter
 
 DEFAULT_MODELS = ("upos", "cle")
+DEFAULT_FORMAT = "conllu"
 
 
 @dataclass(frozen=True)
@@ -77,47 +78,59 @@ class Job:
         return Segmenter(self.plan.segmenting)
 
     def __call__(self, block: Block) -> bytes:
-        plan, format = self.plan, block.layout.format
-        if format != "jsonl":  # Reading the records checks those.
-            block.check_decoded()
-        if format in TABLES:
-            if plan.offsets:
-                raise OptionError(f"--offsets needs raw text, not {format}")
-            table = read_table(block)
-            for stage in () if plan.tokenize else (self.normalizer, self.segmenter):
-                table = stage.table(table) if stage else table
-            return writer.write_table(table, self.annotate(table), plan.to or format)
-        records = Records.of(block) if format == "jsonl" else None
-        text = records.text() if records else block.data
-        if plan.tokenize:
-            to = plan.to or ("jsonl" if records else "conllu")
-            analysis = self.analyse(text, records.first_lines() if records else None)
-            return writer.write_text(*analysis, to, block, records)
-        if plan.to not in (None, format):
-            raise OptionError(f"this command cannot turn {format} into {plan.to}; use urdu-tokenize")
-        text = self.rewrite(text)
-        return records.with_text(text, line_ends(text)) if records else text
+        format = format_named(block.layout.format)
+        if format.reads & Reads.TABLE:
+            return self._run_table(block, format)
+        documents: Documents = format.module.read_documents(block)
+        if self.plan.tokenize:
+            tokens, lines = self.analyse(documents.text(), documents)
+            return writer.write(tokens, documents.origin(lines), self._output_format(format))
+        if self.plan.to not in (None, format.name):
+            raise OptionError(f"this command cannot turn {format.name} into {self.plan.to}; use urdu-tokenize")
+        return documents.with_text(self.rewrite(documents.text()))
+
+    def _run_table(self, block: Block, format: Format) -> bytes:
+        block.check_decoded()
+        if self.plan.offsets:
+            raise OptionError(f"--offsets needs raw text, not {format.name}")
+        table = read_table(block)
+        if not self.plan.tokenize:
+            table = self.normalizer.table(table) if self.normalizer else table
+            table = self.segmenter.table(table) if self.segmenter else table
+        self.annotate(table)
+        return writer.write(table, Origin.of_table(table), self._output_format(format))
+
+    def _output_format(self, source: Format) -> Format:
+        """The one that the plan names, or else that of the input if it can hold tags."""
+        if self.plan.to:
+            return format_named(self.plan.to)
+        return source if source.writes & Writes.TAGS else format_named(DEFAULT_FORMAT)
 
     def rewrite(self, text: bytes) -> bytes:
         """Text to text, line for line."""
         text = self.normalizer.text(text) if self.normalizer else text
         return self.segmenter.text(self.tokenizer(text)) if self.segmenter else text
 
-    def annotate(self, tokens: Tokens) -> list[Annotation]:
-        return self.tagger(tokens) if self.tagger else []
+    def annotate(self, tokens: Tokens) -> None:
+        """Adds the models' annotations to those that the tokens have."""
+        if self.tagger:
+            tokens.annotations += self.tagger(tokens)
 
-    def analyse(self, text: bytes, documents: Index | None = None) -> tuple[Tokens, list[Annotation], Index]:
-        """A text's tokens, their annotations, and the line, from 0, at which each sentence starts.
+    def analyse(self, text: bytes, documents: Documents | None = None) -> tuple[Tokens, Index]:
+        """A text's tokens, annotated, and the line, from 0, at which each sentence starts.
 
-        Offsets count from the start of that line or, if the first lines of `documents` are given, of its document.
+        Offsets count from the start of that line or, if the text is that of `documents`, of its document.
         """
         edits = self.normalizer.edits(text) if self.normalizer else None
         tokens = self.tokenizer(apply_edits(text, *edits) if edits else text)
         tokens = self.segmenter.tokens(tokens) if self.segmenter else tokens
-        annotations = self.annotate(tokens)
+        self.annotate(tokens)
         lines = line_ends(tokens.data).searchsorted(tokens.texts.starts)
         if self.plan.offsets:
-            origins = lines if documents is None else documents.take(documents.searchsorted(lines, "right") - 1)
-            starts = np.append(0, line_ends(text) + 1).take(origins)
-            annotations.insert(0, token_ranges(tokens, text, edits, self.plan.spelling, starts))
-        return tokens, annotations, lines
+            counted_from = lines
+            if documents is not None:
+                first_lines = documents.first_lines()
+                counted_from = first_lines.take(first_lines.searchsorted(lines, "right") - 1)
+            starts = np.append(0, line_ends(text) + 1).take(counted_from)
+            tokens.annotations.insert(0, token_ranges(tokens, text, edits, self.plan.spelling, starts))
+        return tokens, lines

@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from urdutools.corpus.sentences import with_sentences
-from urdutools.formats.rows import Sheet
-from urdutools.formats.sheets import read_csv, read_xlsx
+from urdutools.formats import csv, xlsx
+from urdutools.formats.sheets import Sheet
 
 
 def mmpost_sentences(path: Path) -> Iterator[str]:
-    (table,) = Sheet(read_xlsx(str(path), None), str(path), ["Word", "POS Tag"]).tables()
+    (table,) = Sheet(xlsx.read_rows(str(path)), str(path), ["Word", "POS Tag"]).tables()
     return (f"{sentence}\n\n" for sentence in with_sentences(table).data.decode().split("\n\n")[:-1])
 
 
@@ -29,7 +29,7 @@ def makhzan(raw: Path) -> Iterator[str]:
 def cells(paths: Iterable[Path], columns: tuple[int, ...]) -> Iterator[str]:
     """Some columns of spreadsheets, under their headers."""
     for path in sorted(paths):
-        rows = read_xlsx(str(path), None) if path.suffix == ".xlsx" else read_csv(str(path), "utf-8")
+        rows = xlsx.read_rows(str(path)) if path.suffix == ".xlsx" else csv.read_rows(str(path), "utf-8")
         yield from (row[column] for number, row in rows if number > 1 for column in columns if column < len(row))
 
 

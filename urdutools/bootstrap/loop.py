@@ -14,7 +14,7 @@ from urdutools.corpus.reading import forms_of, read_tokens
 from urdutools.errors import InputError
 from urdutools.evaluation.accuracy import model_accuracy
 from urdutools.formats.cells import inert
-from urdutools.formats.plain import write_columns
+from urdutools.formats.columns import write_columns
 from urdutools.formats.reader import Reader
 from urdutools.models.tagger import BlockTagger
 from urdutools.streams.output import open_output

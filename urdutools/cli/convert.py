@@ -1,28 +1,18 @@
 """urdu-convert"""
 
 import os
-from collections.abc import Iterator, Sequence
-from itertools import chain, islice
-from typing import Any
+from collections.abc import Sequence
 
 import click
 
 from urdutools.cli.common import options
-from urdutools.corpus.convert import Converter
-from urdutools.corpus.reading import read_any
-from urdutools.corpus.sentences import with_sentences
+from urdutools.corpus.convert import Conversion, convert
+from urdutools.corpus.selection import parse_columns
 from urdutools.errors import OptionError
-from urdutools.formats.conllu import id_part
 from urdutools.formats.reader import Reader
-from urdutools.formats.registry import FORMATS
-from urdutools.formats.rows import Sheet
-from urdutools.formats.sheets import SHEETS, read_csv, read_xlsx, write_csv, write_xlsx
-from urdutools.formats.table import Table
+from urdutools.formats.registry import REGISTRY, format_named, format_of_path
 from urdutools.formats.tagsets import read_tagset, tagset_names
-from urdutools.streams.output import COMPRESSED, open_output
-from urdutools.streams.reader import source_name
-
-_ENDINGS = {".xlsx": "xlsx", ".xlsm": "xlsx", ".csv": "csv", ".conllu": "conllu", ".jsonl": "jsonl", ".tsv": "columns"}
+from urdutools.streams.output import open_output
 
 
 @options.command(
@@ -32,10 +22,10 @@ _ENDINGS = {".xlsx": "xlsx", ".xlsm": "xlsx", ".csv": "csv", ".conllu": "conllu"
     "urdu-tag -m cle --to columns news.txt | urdu-convert --map cle --to conllu",
 )
 @options.files
-@options.source((*FORMATS, "inline", *SHEETS))
+@options.source([format.name for format in REGISTRY if format.reads])
 @click.option(
     "--to",
-    type=click.Choice((*FORMATS, *SHEETS)),
+    type=click.Choice([format.name for format in REGISTRY if format.writes]),
     help="Output format (default: as the ending of -o shows; else conllu for conllu, and columns for the rest).",
 )
 @click.option(
@@ -60,58 +50,40 @@ _ENDINGS = {".xlsx": "xlsx", ".xlsm": "xlsx", ".csv": "csv", ".conllu": "conllu"
 @options.encoding
 @options.jobs
 @options.quiet
-def command(files: Sequence[str], to: str | None, columns: str | None, tagset: str | None, **flags: Any) -> None:
+def command(
+    files: Sequence[str],
+    formats: Sequence[str],
+    to: str | None,
+    columns: str | None,
+    sheet: str | None,
+    tagset: str | None,
+    sentences: str | None,
+    field: str,
+    output: str,
+    encoding: str,
+    jobs: int | None,
+    quiet: bool,
+) -> None:
     """Convert between formats, spreadsheets and tagsets.
 
     In a spreadsheet, title rows are passed over and numbers are read as text. An empty row, or a
     new value in a column named sentence, starts a sentence. Text is taken as tokenized: a sentence
     a line, with spaces between tokens. A cell that is written never becomes a formula.
     """
-    wanted = [name.strip() for name in columns.split(",")] if columns else []
-    if any(not name or (name.isdecimal() and not 0 < int(name) <= 16_384) for name in wanted):
-        raise OptionError("--columns takes names, or numbers from 1, with commas between")
-    mapping = read_tagset(tagset, flags["encoding"]) if tagset else None
-    to = to or _format_of(flags["output"])
-    if to == "xlsx" and flags["output"] == "-" and os.isatty(1):
+    conversion = Conversion(
+        columns=parse_columns(columns) if columns else (),
+        tagset=read_tagset(tagset, encoding) if tagset else None,
+        reader=Reader(formats, encoding, field=field),
+        to=format_named(to) if to else format_of_path(output),
+        sheet=sheet,
+        find_sentences=sentences == "find" if sentences else None,
+        on_wordless=None if quiet else _report_wordless,
+    )
+    if conversion.to and conversion.to.binary and output == "-" and os.isatty(1):
         raise OptionError("a workbook is not text; name its file with -o")
-    converter: Converter | None = None
-
-    def tables() -> Iterator[tuple[Converter, Table]]:
-        nonlocal converter
-        for path in files:
-            for table, chosen in _read(path, wanted, flags):
-                converter = converter or Converter(to or ("conllu" if table.conllu else "columns"), chosen, mapping)
-                converter.id_prefix = f"{id_part(path)}:" if len(files) > 1 else ""
-                yield converter, table
-
-    with open_output(flags["output"]) as stream:
-        if to in SHEETS:
-            rows = (row for convert, table in tables() for row in convert.rows(table))
-            (write_csv if to == "csv" else write_xlsx)(rows, stream)
-        else:
-            stream.writelines(convert(table) for convert, table in tables())
+    with open_output(output) as stream:
+        convert(files, conversion, stream)
 
 
-def _format_of(path: str) -> str | None:
-    stem, ending = os.path.splitext(path.lower())
-    return _ENDINGS.get(os.path.splitext(stem)[1] if ending in COMPRESSED else ending)
-
-
-def _read(path: str, wanted: list[str], flags: dict[str, Any]) -> Iterator[tuple[Table, list[str]]]:
-    """A file's tables, each with the columns that are wanted of it."""
-    formats, encoding, sheet = flags["formats"], flags["encoding"], None
-    format = formats[0] if len(formats) == 1 else _format_of(path)
-    if format in SHEETS:
-        rows = read_xlsx(path, flags["sheet"]) if format == "xlsx" else read_csv(path, encoding)
-        sheet = Sheet(rows, source_name(path), [name.partition("=")[0] for name in wanted])
-        wanted = [f"{number}={name.partition('=')[2]}".rstrip("=") for number, name in enumerate(wanted, 1)]
-    tables = filter(len, sheet.tables() if sheet else read_any(path, Reader(formats, encoding, field=flags["field"])))
-    head = list(islice(tables, 2))
-    unbroken = len(head) == 1 and len(head[0].sizes) == 1 and head[0].block.layout.format == "columns"
-    find = flags["sentences"] == "find" or (unbroken and not flags["sentences"])
-    for table in chain(head, tables):
-        if find and table.conllu:
-            raise OptionError("--sentences find would break the numbering of CoNLL-U; convert it to columns first")
-        yield with_sentences(table) if find else table, wanted
-    if sheet and sheet.wordless and not flags["quiet"]:
-        options.say(f"{source_name(path)}: rows passed over for having no word: {sheet.wordless}")
+def _report_wordless(source: str, rows: int) -> None:
+    options.say(f"{source}: rows passed over for having no word: {rows}")

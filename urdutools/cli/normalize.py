@@ -6,11 +6,10 @@ import click
 
 from urdutools.cli.common import options
 from urdutools.cli.common.filters import filter_options, run_filter
+from urdutools.formats.registry import FORMATS, Writes, writable
 from urdutools.pipeline import Job, Plan
 from urdutools.script.letters import DIGITS
 from urdutools.script.spelling import Spelling
-
-FORMATS = ("text", "conllu", "columns", "jsonl", "slash")
 
 
 @options.command(
@@ -21,7 +20,7 @@ FORMATS = ("text", "conllu", "columns", "jsonl", "slash")
 @click.option("--strip-diacritics", is_flag=True, help="Remove short vowels, tanwin, shadda and the like.")
 @click.option("--digits", type=click.Choice(list(DIGITS)), help="Write all numbers in one set of digits.")
 @click.option("--urdu-punctuation", is_flag=True, help="Write ASCII , ; ? and . in Urdu text as the Urdu marks.")
-@filter_options(FORMATS, FORMATS, "that of the input")
+@filter_options(FORMATS, writable(Writes.TOKENS), "that of the input")
 def command(strip_diacritics: bool, digits: str | None, urdu_punctuation: bool, to: str | None, **io: Any) -> None:
     """Put text, or the forms of CoNLL, into standard Urdu letters.
 

@@ -6,11 +6,13 @@ import click
 
 from urdutools.cli.common import options
 from urdutools.cli.common.filters import filter_options, run_filter
+from urdutools.formats.registry import FORMATS, Writes, writable
 from urdutools.pipeline import Job, Plan
 from urdutools.stages.segment.options import METHODS, Segmenting
 from urdutools.streams.reader import read_lines
 
-FORMATS = ("text", "conllu", "columns", "jsonl")
+# A word that is split or joined has no tag, so a format must be able to do without.
+_UNTAGGED = writable(Writes.WORDS)
 
 
 @options.command(
@@ -37,7 +39,7 @@ FORMATS = ("text", "conllu", "columns", "jsonl")
     help="A model from urdu-train --task segment (default: segment).",
 )
 @click.option("--method", type=click.Choice(METHODS), default="crf", help="maxmatch is the dictionary baseline.")
-@filter_options(FORMATS, FORMATS, "that of the input")
+@filter_options([name for name in FORMATS if name in _UNTAGGED], _UNTAGGED, "that of the input")
 def command(
     from_scratch: bool,
     compounds: bool,

@@ -6,7 +6,7 @@ import click
 
 from urdutools.cli.common import options
 from urdutools.cli.common.filters import filter_options, run_filter
-from urdutools.formats.registry import FORMATS
+from urdutools.formats.registry import FORMATS, Writes, writable
 from urdutools.models.decoding.constraints import frozen, read_lexicon
 from urdutools.pipeline import DEFAULT_MODELS, Job, Plan
 from urdutools.script.spelling import Spelling
@@ -36,7 +36,7 @@ from urdutools.stages.segment.options import Segmenting
 @click.option("--confidence", is_flag=True, help="Give each tag's probability, in the next column or in MISC.")
 @click.option("--exact", is_flag=True, help="Weigh every tag for every word, not only its likely ones. Slower.")
 @options.paragraphs
-@filter_options(FORMATS, FORMATS[1:], "conllu for text, else that of the input")
+@filter_options(FORMATS, writable(Writes.TAGS), "conllu for text, else that of the input")
 def command(
     models: tuple[str, ...],
     no_normalize: bool,

@@ -4,7 +4,11 @@ from typing import Any
 
 from urdutools.cli.common import options
 from urdutools.cli.common.filters import filter_options, run_filter
+from urdutools.formats.registry import Reads, Writes, readable, writable
 from urdutools.pipeline import Job, Plan
+
+# Those that can go on to take tags come first.
+_OUTPUTS = sorted(writable(Writes.WORDS), key=lambda name: name not in writable(Writes.TAGS))
 
 
 @options.command(
@@ -13,7 +17,7 @@ from urdutools.pipeline import Job, Plan
     "urdu-tokenize --to text news.txt",
 )
 @options.paragraphs
-@filter_options(("text", "jsonl"), ("conllu", "columns", "jsonl", "text"), "conllu for text, jsonl for jsonl")
+@filter_options(readable(Reads.TEXT), _OUTPUTS, "conllu for text, jsonl for jsonl")
 def command(lines: bool, offsets: bool, to: str | None, **io: Any) -> None:
     """Split text into sentences and tokens.
 

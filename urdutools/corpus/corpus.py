@@ -12,10 +12,10 @@ from urdutools.arrays.types import Index
 from urdutools.corpus.documents import Documents
 from urdutools.corpus.reading import read_tables
 from urdutools.errors import InputError
-from urdutools.formats.labels import label_cell, label_column, misc_key
-from urdutools.formats.plain import write_columns
+from urdutools.formats.columns import write_columns
+from urdutools.formats.labels import label_cell, label_column
 from urdutools.formats.reader import Reader
-from urdutools.formats.table import CONLLU_FIELDS
+from urdutools.formats.table import CONLLU_FIELDS, misc_key
 from urdutools.streams.reader import source_name
 from urdutools.tokens import Annotation, Tokens
 

@@ -3,10 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from urdutools.errors import OptionError
-from urdutools.formats.inline import read_inline
 from urdutools.formats.reader import Reader
-from urdutools.formats.registry import LABELLED, TABLES
-from urdutools.formats.rows import jsonl_tables, text_tables
+from urdutools.formats.registry import LABELLED, TABLES, Reads, format_named
 from urdutools.formats.table import Table, read_table
 from urdutools.script.spelling import Spelling
 from urdutools.stages.normalize import Normalizer
@@ -35,14 +33,19 @@ def read_any(path: str, reader: Reader) -> Iterator[Table]:
 
 
 def _tables(block: Block) -> Iterable[Table]:
-    if block.layout.format in LABELLED:
-        return [read_inline(block, Tokenizer()) if block.layout.format == "inline" else read_table(block)]
-    return (text_tables if block.layout.format == "text" else jsonl_tables)(block)
+    format = format_named(block.layout.format)
+    if format.reads & Reads.TABLE:
+        return [read_table(block)]
+    if format.reads & Reads.MARKUP:
+        return [format.module.read_marked(block, Tokenizer())]
+    tables: Iterable[Table] = format.module.read_tables(block)
+    return tables
 
 
 def read_tokens(paths: Sequence[str], reader: Reader) -> Iterator[Tokens]:
     """The tokens of raw text or of CoNLL, a block at a time."""
-    normalizer, tokenizer = Normalizer(Spelling()), Tokenizer()
+    normalizer = Normalizer(Spelling())
+    tokenizer = Tokenizer()
     for block in read_blocks(paths, reader):
         yield read_table(block) if block.layout.format in TABLES else tokenizer(normalizer.text(block.data))
 

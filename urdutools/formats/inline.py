@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from urdutools.arrays.pieces import Coded
-from urdutools.formats.plain import write_columns
+from urdutools.formats.columns import write_columns
 from urdutools.formats.table import Table, parse_rows
 from urdutools.streams.blocks import Block, Layout
 from urdutools.tokens import Annotation, Tokens, line_ends
@@ -16,14 +16,16 @@ from urdutools.tokens import Annotation, Tokens, line_ends
 _TAG = re.compile(rb"<(/?)([A-Z][A-Z_]*)>")
 
 
-def read_inline(block: Block, tokenize: Callable[[bytes], Tokens]) -> Table:
+def read_marked(block: Block, tokenize: Callable[[bytes], Tokens]) -> Table:
     """Columns of forms and BIO labels.
 
     An entity ends at the next tag of any kind or at the end of its line, as the published corpus leaves some open.
     """
     # Spaces as wide as the tags keep every offset, and part an entity from what touches it.
     tokens = tokenize(_TAG.sub(lambda match: b" " * len(match[0]), block.data).replace(codecs.BOM_UTF8, b"   "))
-    breaks, ids, names = line_ends(block.data), np.zeros(len(tokens), np.intp), {b"O": 0}
+    breaks = line_ends(block.data)
+    names = {b"O": 0}
+    ids = np.zeros(len(tokens), np.intp)
     tags = list(_TAG.finditer(block.data))
     for tag, limit in zip(tags, [*(tag.start() for tag in tags[1:]), len(block.data)], strict=False):
         first, end = tokens.starts.searchsorted([tag.end(), min(limit, breaks[breaks.searchsorted(tag.end())])])

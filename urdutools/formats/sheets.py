@@ -1,103 +1,103 @@
-"""Reads and writes the cells of spreadsheets: Excel workbooks and CSV."""
+"""Finds the tokens in a spreadsheet, whatever title, header and order of columns it has."""
 
-import csv
-import datetime
-import io
-import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
-from typing import IO, TypeAlias
+from typing import NamedTuple
 
-from urdutools.errors import InputError, UrduToolsError, extra
-from urdutools.formats.cells import as_typed, inert
-from urdutools.streams.reader import source_name, stream_blocks
+from urdutools.errors import InputError, OptionError
+from urdutools.formats.rows import Row, tables_of
+from urdutools.formats.sniff import ANNOTATION_NAMES, FORM_NAMES, TAG_NAMES, plain_name
+from urdutools.formats.table import Table
 
-SHEETS = ("xlsx", "csv")
-# A row's number and its cells.
-Row: TypeAlias = tuple[int, list[str]]
-
-_EXCEL_ROWS, _EXCEL_CHARACTERS = 1_048_576, 32_767
+_SENTENCE_NAMES = {"sentence", "sentenceid", "sentid", "sentenceno", "sentencenumber"}
+_HEAD_ROWS = 30  # Enough for a title, a header, and the first tokens after them.
 
 
-def read_xlsx(path: str, sheet: str | None) -> Iterator[Row]:
-    openpyxl, source = extra("openpyxl", "excel"), source_name(path)
-    with open(0 if path == "-" else path, "rb", closefd=path != "-") as stream:
-        content = io.BytesIO(stream.read())
-    try:
-        # openpyxl warns of styles and extensions, which are not read here.
-        with warnings.catch_warnings(action="ignore"):
-            sheets = openpyxl.load_workbook(content, read_only=True, data_only=True).worksheets
-            for each in sheets:
-                each.reset_dimensions()  # Some programs record a wrong size, which would cut the rows short.
-            filled = [each for each in sheets if any(map(any, each.values))]
-            chosen = [each for each in filled if sheet in (None, each.title)]
-            if len(chosen) != 1 and (filled or sheet):
-                titles = ", ".join(repr(each.title) for each in filled)
-                raise InputError(f"has the sheets {titles}; name one of them with --sheet", source)
-            rows = [list(map(_text, row)) for each in chosen for row in each.values]
-    except UrduToolsError:
-        raise
-    except Exception as error:  # The zip, XML and workbook layers each have error classes of their own.
-        raise InputError(f"cannot be read as an .xlsx workbook: {error}", source) from None
-    return enumerate(rows, 1)
+class _Header(NamedTuple):
+    first_token: int  # How many rows come before it.
+    names: list[str]  # Those of the columns, if a row gives them.
 
 
-def _text(value: object) -> str:
-    if isinstance(value, float):
-        return f"{value:.15g}"  # Excel keeps 15 digits.
-    if isinstance(value, datetime.datetime):
-        return value.isoformat().removesuffix("T00:00:00")
-    return "" if value is None else str(value).upper() if isinstance(value, bool) else str(value)
+class Sheet:
+    """A spreadsheet's rows under its title and header. `wanted` are the names or numbers of columns, the form first."""
+
+    def __init__(self, rows: Iterator[Row], source: str, wanted: Sequence[str]) -> None:
+        self.wordless = 0  # Rows passed over for having no word.
+        self._source = source
+        head = [(number, [cell.strip() for cell in cells]) for number, cells in islice(rows, _HEAD_ROWS)]
+        header = _find_header(head, {plain_name(name) for name in wanted if not name.isdecimal()}, source)
+        self._names = header.names
+        self._rows = chain(head[header.first_token :], rows)
+        # A place is the index of a column. This one's value changes where a sentence starts.
+        self._sentence_place = next((place for place, name in enumerate(self._names) if name in _SENTENCE_NAMES), None)
+        below_title = head[header.first_token - 1 if header.names else header.first_token :]
+        self._places = [self._place(name) for name in wanted] or self._usual_places(below_title)
+
+    def tables(self) -> Iterator[Table]:
+        return tables_of(self._token_rows(), list(map(self._name, self._places)), self._source)
+
+    def _place(self, name: str) -> int:
+        return int(name) - 1 if name.isdecimal() else self._names.index(plain_name(name))
+
+    def _name(self, place: int) -> str:
+        return self._names[place] if place < len(self._names) else ""
+
+    def _usual_places(self, rows: Sequence[Row]) -> list[int]:
+        """The columns in use, with the form first and the tags last, where other commands look for them."""
+        used = {
+            place for _, cells in rows for place, cell in enumerate(cells) if cell and place != self._sentence_place
+        }
+
+        def rank(place: int) -> tuple[bool, bool, int]:
+            name = self._name(place)
+            return name not in FORM_NAMES, name in TAG_NAMES, place
+
+        return sorted(used, key=rank) or [0]
+
+    def _token_rows(self) -> Iterator[Row]:
+        """The wanted cells of each token, and an empty row between sentences."""
+        sentence = ""
+        padding = [""] * (max(*self._places, self._sentence_place or 0) + 1)
+        for number, cells in self._rows:
+            if not "".join(cells).strip():
+                yield number, []
+                continue
+            cells = cells + padding
+            if self._sentence_place is not None and cells[self._sentence_place].strip() not in ("", sentence):
+                sentence = cells[self._sentence_place].strip()
+                yield number, []
+            if cells[self._places[0]].strip():
+                yield number, [cells[place] for place in self._places]
+            else:
+                self.wordless += 1
 
 
-def read_csv(path: str, encoding: str) -> Iterator[Row]:
-    def decoded() -> Iterator[str]:
-        for block in stream_blocks(path, encoding):
-            yield from io.StringIO(block.check_decoded())
-
-    lines = decoded()
-    head = list(islice(lines, 50))
-    counts = Counter(mark for line in head for mark in ",;\t" if mark in line)
-    reader = csv.reader(chain(head, lines), delimiter=max(",;\t", key=counts.__getitem__), strict=True)
-    number = 1
-    try:
-        for cells in reader:
-            yield number, list(map(as_typed, cells))
-            number = reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(f'broken CSV ({error}); write a quotation mark as """"', source_name(path), number) from None
+def _find_header(head: Sequence[Row], wanted: set[str], source: str) -> _Header:
+    for index, (_, cells) in enumerate(head):
+        names = list(map(plain_name, cells))
+        known = FORM_NAMES.intersection(names) and (index == 0 or ANNOTATION_NAMES.intersection(names))
+        if wanted.issubset(names) if wanted else known:
+            return _Header(index + 1, names)
+    start = _title_rows(head)
+    number, first = head[start] if head else (0, [])
+    if wanted:
+        raise OptionError(f"{source} has no row with the names {', '.join(sorted(wanted))}; it has {', '.join(first)}")
+    if _may_be_header(first, head[start + 1 :]):
+        cause = f"{', '.join(first)} may be a header; give --columns by name if it is, or else by number"
+        raise InputError(cause, source, number)
+    return _Header(start, [])
 
 
-def write_csv(rows: Iterable[Sequence[str]], stream: IO[bytes]) -> None:
-    # Without a byte order mark Excel does not read it as UTF-8.
-    text = io.TextIOWrapper(stream, "utf-8-sig", newline="")
-    try:
-        csv.writer(text).writerows(map(inert, row) for row in rows)
-    finally:
-        text.detach()
+def _title_rows(head: Sequence[Row]) -> int:
+    """How many rows at the top are empty, or fill one cell where most rows fill more."""
+    sizes = [sum(map(bool, cells)) for _, cells in head]
+    usual = Counter(filter(None, sizes)).most_common(1)[0][0] if any(sizes) else 0
+    return next((index for index, size in enumerate(sizes) if size >= min(usual, 2)), 0)
 
 
-def write_xlsx(rows: Iterable[Sequence[str]], stream: IO[bytes]) -> None:
-    openpyxl = extra("openpyxl", "excel")
-    listed = list(islice(rows, _EXCEL_ROWS + 1))
-    if len(listed) > _EXCEL_ROWS:
-        raise InputError(f"a sheet holds at most {_EXCEL_ROWS:,} rows; use --to csv")
-    for value in set(chain.from_iterable(listed)):
-        if len(value) > _EXCEL_CHARACTERS or openpyxl.cell.cell.ILLEGAL_CHARACTERS_RE.search(value):
-            raise InputError(f"a cell cannot hold {value[:20]!r}, for its length or a control character; use --to csv")
-    workbook = openpyxl.Workbook(write_only=True)
-    sheet = workbook.create_sheet("tokens")
-
-    def as_text(value: str) -> object:
-        """openpyxl would take these for a formula and an error code."""
-        if not value.startswith(("=", "#")):
-            return value
-        cell = openpyxl.cell.WriteOnlyCell(sheet, value)
-        cell.data_type = "s"
-        cell.quotePrefix = True
-        return cell
-
-    for row in listed:
-        sheet.append(list(map(as_text, row)))
-    workbook.save(stream)
+def _may_be_header(first: list[str], later: Sequence[Row]) -> bool:
+    """Whether a row is all in ASCII, with lower case where tags would be, above words that are not."""
+    has_lower_case = any(map(str.islower, "".join(first[1:])))
+    words = "".join(cells[0] for _, cells in later if cells)
+    return "".join(first).isascii() and has_lower_case and not words.isascii()

@@ -53,7 +53,8 @@ def run_filter(
     id_prefix: str = "",
 ) -> None:
     check_side_file("--skip-bad", skip_bad, *files, output)
-    skipped, first_error = 0, ""
+    skipped = 0
+    first_error = ""
     with ExitStack() as stack:
         # The skipped records are safe before the output, which may replace the input, is.
         stream = stack.enter_context(open_output(output))
@@ -72,7 +73,8 @@ def run_filter(
             for record, error in result[1]:
                 assert rejects
                 rejects.write(record)
-                skipped, first_error = skipped + 1, first_error or error
+                skipped += 1
+                first_error = first_error or error
             if awaited:
                 stream.flush()
 

@@ -8,8 +8,9 @@ import numpy as np
 from urdutools.arrays.pieces import Pieces, numerals, ranges, splice, windows
 from urdutools.arrays.types import Index, Mask
 from urdutools.arrays.vocabulary import coded
-from urdutools.formats.conllu import CORRECT_FORM, escape
+from urdutools.formats.conllu import CORRECT_FORM
 from urdutools.formats.edits import replace_forms, surface_rows
+from urdutools.formats.misc import escape
 from urdutools.formats.table import Table
 from urdutools.stages.segment.cuts import Cuts
 

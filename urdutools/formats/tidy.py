@@ -1,0 +1,118 @@
+"""Turns rows as people save them into tidy ones: tabs between cells, and one blank line after each sentence."""
+
+import codecs
+import re
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from urdutools.arrays.pieces import Pieces, join, splice
+from urdutools.arrays.types import Index, Mask
+from urdutools.formats.grid import Grid
+from urdutools.streams.blocks import Block, Layout
+
+_BOM = re.compile(rb"^(?:\xef\xbb\xbf)++(?!\t)", re.MULTILINE)
+_TITLE_LINES = 3  # A row of the wrong width this near the top may well be a title.
+
+
+class Lines(NamedTuple):
+    """A block's lines, at some step of being tidied."""
+
+    block: Block
+    grid: Grid
+    numbers: Index  # For each line, its place in the block as it was read.
+
+    def rewritten(self, data: bytes, numbers: Index) -> "Lines":
+        return Lines(replace(self.block, data=data), Grid(data), numbers)
+
+
+def tidied(block: Block, numbers: Index | None) -> Lines:
+    """Tidy data is only looked at, never copied."""
+    grid = Grid(block.data)
+    lines = Lines(block, grid, np.arange(len(grid.blank)) if numbers is None else numbers)
+    # One repair may uncover the need for another, as when a row of spaces becomes a second blank line.
+    while repaired := _without_marks(lines) or _with_tidy_rows(lines) or _with_one_blank_line(lines):
+        lines = repaired
+    return lines
+
+
+def _without_marks(lines: Lines) -> Lines | None:
+    """Files joined by cat keep their byte order marks."""
+    grid = lines.grid
+    suspects = grid.lines.starts[grid.first_bytes == codecs.BOM_UTF8[0]]
+    if not any(_BOM.match(grid.data, start) for start in suspects.tolist()):
+        return None
+    return lines.rewritten(_BOM.sub(b"", grid.data), lines.numbers)
+
+
+def _with_tidy_rows(lines: Lines) -> Lines | None:
+    block, grid, numbers = lines
+    is_row = grid.filled(comments=block.layout.format == "conllu")
+    suspects = (_looks_untidy(grid, block.layout.width) & is_row).nonzero()[0]
+    if not len(suspects):
+        return None
+    places = grid.lines.take(suspects)
+    old = places.list()
+    new = [_tidy_row(row, block, number) for row, number in zip(old, numbers[suspects].tolist(), strict=True)]
+    if new == old:
+        return None
+    return lines.rewritten(splice(grid.data, (places.starts, places.ends, [Pieces.of(new)])), numbers)
+
+
+def _looks_untidy(grid: Grid, width: int) -> Mask:
+    """Whether each line has the wrong number of cells, or one that is empty or has a space at either end."""
+    first_bytes = grid.array.take(grid.stops[:-1] + 1)
+    last_bytes = grid.array.take(grid.stops[1:] - 1)  # For an empty cell, the tab or line break before it.
+    untidy_cells = (last_bytes <= ord(" ")) | (first_bytes == ord(" "))
+    untidy_cells[grid.line_stops[:-1][grid.blank]] = False
+    untidy = grid.widths != width
+    untidy[grid.line_stops.searchsorted(untidy_cells.nonzero()[0], "right") - 1] = True
+    return untidy
+
+
+def _with_one_blank_line(lines: Lines) -> Lines | None:
+    _, grid, numbers = lines
+    follows_blank = np.concatenate(([True], grid.blank[:-1]))
+    needless = grid.blank & follows_blank
+    if needless.any():
+        kept = (~needless).nonzero()[0]
+        return lines.rewritten(join(grid.lines.take(kept), b"\n"), numbers[kept])
+    if len(grid.blank) and not grid.blank[-1]:
+        return lines.rewritten(grid.data + b"\n", np.append(numbers, numbers[-1] + 1))
+    return None
+
+
+def _tidy_row(row: bytes, block: Block, line_index: int) -> bytes:
+    """A row as it was meant, whatever spaces were typed round or in place of its tabs."""
+    layout = block.layout
+    line = block.line + line_index
+    if not row.strip(b" \t"):
+        return b""
+    cells = [cell.strip(b" ") for cell in row.split(b"\t")]
+    # Stray tabs at the end of the row go first, and then those at its start.
+    while len(cells) > layout.width and not (cells[-1] and cells[0]):
+        cells.pop(0 if cells[-1] else -1)
+    if len(cells) < layout.width and _parted_by_spaces(row, layout, first=line == 1):
+        cells = row.strip().rsplit(None, layout.width - 1)
+    if len(cells) != layout.width:
+        hint = "remove a title row, or " if line <= _TITLE_LINES else ""
+        cause = f"{len(cells)} of {layout.width} columns" if len(cells) < layout.width else f"{len(cells)} columns"
+        raise block.error(f"the row has {cause}; {hint}give it {layout.width}, parted by tabs", line_index)
+    if layout.format == "conllu":
+        return b"\t".join(cell or b"_" for cell in cells)
+    if not cells[0]:
+        raise block.error("the row has no form in its first column; fill it or remove the row", line_index)
+    return b"\t".join(cells)
+
+
+def _parted_by_spaces(row: bytes, layout: Layout, first: bool) -> bool:
+    cells = row.split()
+    if layout.format == "conllu":
+        return len(cells) == layout.width
+    # The last word must look like a tag. Otherwise a title, or a form with a space that has lost its tag,
+    # would pass for a row.
+    tag = cells[-1] if cells else b""
+    if tag.isascii() and (tag in layout.tags or not first):
+        return True
+    return tag.isupper() and not row.isascii()

@@ -1,0 +1,73 @@
+"""Excel workbooks."""
+
+import datetime
+import io
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import IO
+
+from urdutools.errors import InputError, UrduToolsError, extra
+from urdutools.formats.rows import Row
+from urdutools.streams.reader import source_name
+
+# The most that a sheet and a cell can hold.
+_EXCEL_ROWS = 1_048_576
+_EXCEL_CHARACTERS = 32_767
+
+
+def read_rows(path: str, encoding: str = "utf-8", sheet: str | None = None) -> Iterator[Row]:
+    openpyxl = extra("openpyxl", "excel")
+    source = source_name(path)
+    with open(0 if path == "-" else path, "rb", closefd=path != "-") as stream:
+        content = io.BytesIO(stream.read())
+    try:
+        # openpyxl warns of styles and extensions, which are not read here.
+        with warnings.catch_warnings(action="ignore"):
+            sheets = openpyxl.load_workbook(content, read_only=True, data_only=True).worksheets
+            for each in sheets:
+                each.reset_dimensions()  # Some programs record a wrong size, which would cut the rows short.
+            filled = [each for each in sheets if any(map(any, each.values))]
+            chosen = [each for each in filled if sheet in (None, each.title)]
+            if len(chosen) != 1 and (filled or sheet):
+                titles = ", ".join(repr(each.title) for each in filled)
+                raise InputError(f"has the sheets {titles}; name one of them with --sheet", source)
+            rows = [list(map(_text, row)) for each in chosen for row in each.values]
+    except UrduToolsError:
+        raise
+    except Exception as error:  # The zip, XML and workbook layers each have error classes of their own.
+        raise InputError(f"cannot be read as an .xlsx workbook: {error}", source) from None
+    return enumerate(rows, 1)
+
+
+def _text(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.15g}"  # Excel keeps 15 digits.
+    if isinstance(value, datetime.datetime):
+        return value.isoformat().removesuffix("T00:00:00")
+    return "" if value is None else str(value).upper() if isinstance(value, bool) else str(value)
+
+
+def write_rows(rows: Iterable[Sequence[str]], stream: IO[bytes]) -> None:
+    openpyxl = extra("openpyxl", "excel")
+    listed = list(islice(rows, _EXCEL_ROWS + 1))
+    if len(listed) > _EXCEL_ROWS:
+        raise InputError(f"a sheet holds at most {_EXCEL_ROWS:,} rows; use --to csv")
+    for value in set(chain.from_iterable(listed)):
+        if len(value) > _EXCEL_CHARACTERS or openpyxl.cell.cell.ILLEGAL_CHARACTERS_RE.search(value):
+            raise InputError(f"a cell cannot hold {value[:20]!r}, for its length or a control character; use --to csv")
+    workbook = openpyxl.Workbook(write_only=True)
+    sheet = workbook.create_sheet("tokens")
+
+    def as_text(value: str) -> object:
+        """openpyxl would take these for a formula and an error code."""
+        if not value.startswith(("=", "#")):
+            return value
+        cell = openpyxl.cell.WriteOnlyCell(sheet, value)
+        cell.data_type = "s"
+        cell.quotePrefix = True
+        return cell
+
+    for row in listed:
+        sheet.append(list(map(as_text, row)))
+    workbook.save(stream)
