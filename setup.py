@@ -34,6 +34,7 @@ setup(
         "dev": [
             "urdutools[excel,svm,plot]",
             "hypothesis",
+            "import-linter",
             "mypy",
             "pytest",
             "pytest-xdist",

@@ -22,7 +22,7 @@ from urdutools.models.file import load_model
 from urdutools.script.keys import fold
 from urdutools.script.letters import ZWNJ
 from urdutools.script.shapes import shape_of
-from urdutools.training.train import LEARNERS
+from urdutools.training.learners import LEARNERS
 
 CORPORA = ("udtb-upos", "mmpost")
 PEERS = {"reference tagger": "reference", "19-feature CRF": "plain", "UDPipe 1": "udpipe", "NLTK TnT": "nltk"}

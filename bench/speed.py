@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bench import inputs
 from bench.timing import WORK, best, made, peak, run, table
-from urdutools.training.train import LEARNERS
+from urdutools.training.learners import LEARNERS
 
 PEER = "python -m bench.peers"
 TAG_COLUMNS = "urdu-tag -j 1 --from columns --to columns -m"

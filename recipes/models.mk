@@ -8,7 +8,7 @@ UDTB = $(CORPORA)/udtb-upos/train.tsv
 MMPOST = $(CORPORA)/mmpost/train.tsv
 TRAINING = $(wildcard urdutools/training/*.py urdutools/training/*/*.py urdutools/data/features/*)
 TAGGING = recipes/data/corrections.py recipes/models/tagging.py
-DISTILLING = $(wildcard recipes/models/teaching.py recipes/models/network.txt)
+
 BUNDLING = recipes/models/bundle.py
 
 .PHONY: floors $(STEPS)
@@ -42,7 +42,7 @@ $(BUILT)/transformer.done: recipes/models/transformer.py recipes/models/requirem
 	$(call step,$(BUILT))
 
 $(BUILT)/upos.tsv: $(BUILT)/transformer.done | $(VENV)/.teacher
-$(BUILT)/upos.tsv $(BUILT)/cle.tsv: $(BUILT)/%.tsv: recipes/models/silver.py $(BUILT)/segment.done $(TAGGING) $(DISTILLING)
+$(BUILT)/upos.tsv $(BUILT)/cle.tsv: $(BUILT)/%.tsv: recipes/models/silver.py $(BUILT)/segment.done $(TAGGING)
 	$(PYTHON) -m recipes.models.silver $(CORPORA) $* $(BUILT)
 
 $(BUILT)/upos.done $(BUILT)/cle.done: $(BUILT)/%.done: recipes/models/%.py $(BUILT)/%.tsv

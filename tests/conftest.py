@@ -4,6 +4,7 @@ from hypothesis import settings
 import urdutools.cli  # noqa: F401  (keeps BLAS to one thread, as the commands do)
 from tests.helpers import DATA
 from urdutools.corpus.corpus import read_corpus
+from urdutools.models.file import save_model
 from urdutools.training.settings import Settings
 from urdutools.training.train import train
 
@@ -20,5 +21,5 @@ def toy():
 @pytest.fixture(scope="session")
 def toy_model(toy, tmp_path_factory):
     path = tmp_path_factory.mktemp("models") / "toy.model"
-    train(toy, Settings(classes=None)).save(path)
+    save_model(train(toy, Settings.of(classes=None)), path)
     return path

@@ -1,7 +1,6 @@
 """Whatever comes in, the only failure is an error of the package's own."""
 
 import contextlib
-import copy
 
 import numpy as np
 import pytest
@@ -15,7 +14,7 @@ from urdutools import UrduToolsError
 from urdutools.corpus.corpus import read_corpus
 from urdutools.formats.reader import Reader
 from urdutools.formats.registry import FORMATS
-from urdutools.models.file import Model, load_model
+from urdutools.models.file import from_bytes, load_model, to_bytes
 from urdutools.models.tagger import BlockTagger
 from urdutools.models.templates import parse_templates
 from urdutools.pipeline import Job, Plan
@@ -73,14 +72,13 @@ JSON = st.recursive(st.none() | st.integers(-2, 99) | st.text(max_size=3), lambd
 def test_model_loader(toy_model, data):
     """These files have a true checksum, so only the loader's own checks stand in the way."""
     model = load_model(toy_model)
-    model = Model(copy.deepcopy(model.header), dict(model.arrays))
     if data.draw(st.booleans()):
-        model.header[data.draw(st.sampled_from(sorted(model.header)))] = data.draw(JSON)
+        setattr(model.header, data.draw(st.sampled_from(sorted(vars(model.header)))), data.draw(JSON))
     else:
         name = data.draw(st.sampled_from(sorted(model.arrays)))
         array = model.arrays.pop(name)
         changes = [array[:-1], array[::-1], array.ravel()[:0], array[None], np.full_like(array, 99), array.view("u1")]
         model.arrays[data.draw(st.sampled_from([name, name, "other"]))] = data.draw(st.sampled_from(changes))
     with contextlib.suppress(UrduToolsError):
-        (tags,) = BlockTagger([Model.from_bytes(model.to_bytes())])(Tokens.of([NEWS.split()]))
+        (tags,) = BlockTagger([from_bytes(to_bytes(model))])(Tokens.of([NEWS.split()]))
         assert len(tags.strings()) == len(NEWS.split())

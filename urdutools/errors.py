@@ -24,6 +24,10 @@ class OptionError(UrduToolsError):
     """Settings that contradict each other or the input."""
 
 
+class DamagedModelError(Exception):
+    """A model's contents fail a check. `reading` turns it into an InputError that names the file."""
+
+
 def extra(module: str, name: str) -> ModuleType:
     """Imports a module that only one of the package's extras installs."""
     try:

@@ -6,7 +6,6 @@ Usage: python -m recipes.experiments.albared2011 CORPORA [dev]
 import sys
 import time
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -18,8 +17,8 @@ from urdutools.models.scorers.smoothing import SMOOTHERS
 from urdutools.training.settings import Settings
 from urdutools.training.train import train
 
-HMM = Settings("hmm")
-PLAIN = replace(HMM, lexicalize=0, mixing="linear")  # As in the thesis.
+HMM = Settings.of("hmm")
+PLAIN = HMM.changed(lexicalize=0, mixing="linear")  # As in the thesis.
 Trial = tuple[str, Corpus, Corpus, Settings]
 
 
@@ -54,7 +53,7 @@ def trials(corpora: Path, split: str) -> Iterator[Trial]:
     pos, full = ([read_corpus([str(corpora / f"quranic/{s}.tsv")], c) for s in ("train", split)] for c in ("2", "2,3"))
 
     def varied(title: str, base: Settings, data: list[Corpus] = pos, **changes: Any) -> Trial:
-        return title, data[0], data[1], replace(base, **changes)
+        return title, data[0], data[1], base.changed(**changes)
 
     yield varied("POS: the defaults", HMM)
     for name in SMOOTHERS:
@@ -76,7 +75,10 @@ def trials(corpora: Path, split: str) -> Iterator[Trial]:
             yield varied(f"Full tags: {size}, {voting}", HMM, full, decompose=size, voting=voting)
     for size in ("none", "single"):
         yield varied(
-            f"Full tags: CRF by `pa`, 10 passes, {size}", Settings(iterations=10, algorithm="pa"), full, decompose=size
+            f"Full tags: CRF by `pa`, 10 passes, {size}",
+            Settings.of(iterations=10, algorithm="pa"),
+            full,
+            decompose=size,
         )
 
 

@@ -22,7 +22,7 @@ def single_tokens(corpus: Corpus) -> Corpus:
 
 def ali_protocol(corpus: Corpus, seed: int) -> float:
     test, training = np.split(np.random.default_rng(seed).permutation(len(corpus)), [len(corpus) // 5])
-    settings = Settings(features=str(FEATURES / "ali2024-tokens.txt"), fold="none", c1=0.1, c2=0.1)
+    settings = Settings.of(features=str(FEATURES / "ali2024-tokens.txt"), fold="none", c1=0.1, c2=0.1)
     return model_accuracy(train(corpus.select(training), settings), corpus.select(test), exact=True)
 
 

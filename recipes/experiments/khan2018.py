@@ -61,7 +61,7 @@ def main(corpora: Path, split: str) -> None:
         ("All nine, POS by `cle`, and entities by `ner`", str(FEATURES / "khan2018-entities.txt"), [pos, entities]),
         ("Token CRF with the default tagging features", "default", []),
     ):
-        model = train(with_columns(training, taggers), Settings(features=features, c1=0.02, c2=0.1))
+        model = train(with_columns(training, taggers), Settings.of(features=features, c1=0.02, c2=0.1))
         print(f"| {title} | {f1(joins(test.labels), joins(predict(model, with_columns(test, taggers)))):.1f} |")
     if split == "test":
         joined = segment(re.sub(ZWNJ, " ", "\n".join(lines)), compounds=True).split("\n")

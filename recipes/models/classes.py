@@ -6,8 +6,11 @@ from pathlib import Path
 from recipes.data import raw
 from urdutools.corpus.corpus import read_corpus
 from urdutools.models.attributes import WordTable
+from urdutools.models.file import save_model
+from urdutools.models.header import ClassesHeader
 from urdutools.training.classes import train_classes
-from urdutools.training.examples import BUNDLED_CLASSES, Examples
+from urdutools.training.examples import Examples
+from urdutools.training.outside import BUNDLED_CLASSES
 from urdutools.training.settings import Settings
 
 TAGGED = {
@@ -17,8 +20,9 @@ TAGGED = {
 
 
 def main(corpora: Path) -> None:
-    settings = Settings(fold="urdu")
+    settings = Settings.of(fold="urdu")
     model = train_classes(raw.raw_tokens(corpora), raw.CREDIT, settings)
+    header = model.header_of(ClassesHeader)
     table = WordTable(model.arrays)
     parts = [(table.keys, table.columns)]
     for name, (path, credit) in TAGGED.items():
@@ -26,9 +30,10 @@ def main(corpora: Path) -> None:
         labels = sorted(set(corpus.labels))
         hashes, columns = Examples(corpus, labels, "urdu", settings).own_table()
         parts.append((hashes, {name: columns["tag"]}))
-        model.header["tagsets"][name], model.header["credit"][name] = labels, credit
+        header.tagsets[name] = labels
+        header.credit[name] = credit
     model.arrays = WordTable.of(*parts).arrays()
-    model.save(BUNDLED_CLASSES)
+    save_model(model, BUNDLED_CLASSES)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from urdutools.evaluation.accuracy import score_model
 from urdutools.training.settings import Settings
 from urdutools.training.train import train
 
-SETTINGS = Settings("svm", decompose="none")
+SETTINGS = Settings.of("svm", decompose="none")
 FOLDS = 5
 
 

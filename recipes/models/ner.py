@@ -13,7 +13,7 @@ UNER = "UNER (Khan, Daud, Nasir and Amjad 2016)"
 
 
 def main(corpora: Path) -> None:
-    model = train(uner(corpora, "train"), Settings(c2=0.1))
+    model = train(uner(corpora, "train"), Settings.of(c2=0.1))
     scores = {"dev entity F1": round(entity_f1(model, uner(corpora, "dev")), 2)}
     bundle(corpora, model, "ner", "Named entities, as BIO labels (NER in MISC)", UNER, scores=scores)
 

@@ -19,8 +19,8 @@ def main(corpora: Path) -> None:
     tokenizer = Tokenizer(lines=True)
     gold, news = (word_runs([tokenizer("\n".join(read(corpora, "train")).encode())]) for read in (zia, mmpost))
     model = train_segmenter(gold, raw.raw_tokens(corpora, (*raw.ALL, *NAMES * 3)), Settings(), for_repair=news)
-    model.header["data"]["files"] = ["zia/data_diacritized.txt but for its test lines", "mmpost/train.tsv"]
-    model.header["outside"] = [f"word counts and classes from {raw.CREDIT}", "name lists of urduhack (MIT)"]
+    model.header.data["files"] = ["zia/data_diacritized.txt but for its test lines", "mmpost/train.tsv"]
+    model.header.outside = [f"word counts and classes from {raw.CREDIT}", "name lists of urduhack (MIT)"]
     bundle(corpora, model, "segment", "Word boundaries and compounds, for urdu-segment", ZIA)
 
 

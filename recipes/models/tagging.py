@@ -6,7 +6,7 @@ from recipes.data.corrections import FOLDERS, corrected, relabelled
 from recipes.models.bundle import halved
 from urdutools.corpus.corpus import Corpus, read_corpus
 from urdutools.evaluation.accuracy import model_accuracy
-from urdutools.models.file import Model
+from urdutools.models.model import Model
 
 MOST_WEIGHTS = 100_000  # Of a linear tagger, which keeps its file small and quick to load.
 

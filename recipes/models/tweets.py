@@ -7,10 +7,11 @@ from pathlib import Path
 from recipes.data import untpos
 from recipes.data.corrections import FOLDERS
 from recipes.data.mapped import mapped
+from recipes.data.raw import raw_sentences
 from recipes.models.bundle import bundle
-from recipes.models.teaching import labelled, raw_sentences, taught
 from urdutools.corpus.corpus import Corpus
 from urdutools.evaluation.accuracy import model_accuracy
+from urdutools.training.distillation import label_by_teacher, train_student
 
 RAW = {"raw/tweets.txt": 1, "raw/makhzan.txt": 16, "raw/headlines.txt": 8}
 
@@ -21,8 +22,8 @@ def main(corpora: Path) -> None:
         untpos.noisy(each, rng) if rng.random() < 0.5 else each for each in mapped(corpora, "train").sentences()
     )
     gold.sources = [f"{folder}/train.tsv" for folder in FOLDERS.values()]
-    silver = labelled(gold, raw_sentences(corpora, RAW), untpos.FIXED)
-    model = taught(gold, silver, untpos.FIXED, 80_000)
+    silver = label_by_teacher(gold, raw_sentences(corpora, RAW), untpos.FIXED)
+    model = train_student(gold, silver, untpos.FIXED, 80_000)
     scores = {"accuracy on the mapped news dev sets": round(model_accuracy(model, mapped(corpora, "dev")), 2)}
     bundle(corpora, model, "tweets", "UNTPOS tags for social media (XPOS)", scores=scores)
 

@@ -6,14 +6,14 @@ from pathlib import Path
 from recipes.data.corrections import FIXED
 from recipes.models.bundle import bundle
 from recipes.models.tagging import MOST_WEIGHTS, dev_scores, gold_corpus, silver_corpus
-from recipes.models.teaching import taught
+from urdutools.training.distillation import train_student
 
-ADVISER = "raw text labelled with the help of XLM-RoBERTa (Conneau et al., MIT licence)"
+TEACHER = "raw text labelled with the help of XLM-RoBERTa (Conneau et al., MIT licence)"
 
 
 def main(corpora: Path, work: Path) -> None:
-    fast = taught(gold_corpus(corpora, "upos"), silver_corpus(work, "upos"), FIXED["upos"], MOST_WEIGHTS)
-    fast.header["outside"] = [*fast.header["outside"], ADVISER]
+    fast = train_student(gold_corpus(corpora, "upos"), silver_corpus(work, "upos"), FIXED["upos"], MOST_WEIGHTS)
+    fast.header.outside = [*fast.header.outside, TEACHER]
     bundle(corpora, fast, "upos", "Universal part-of-speech tags (UPOS)", scores=dev_scores(fast, corpora, "upos"))
 
 

@@ -29,7 +29,7 @@ def words(shapes, stems):
 def test_each_guesser_sees_its_own_clue(guesser, shapes, blind):
     training, test = words(shapes, STEMS[:100]), words(shapes, STEMS[100:])
     scores = [
-        model_accuracy(train(training, Settings("hmm", guesser=names, augmented="a", mixing="linear")), test)
+        model_accuracy(train(training, Settings.of("hmm", guesser=names, augmented="a", mixing="linear")), test)
         for names in ([guesser], [guesser, blind], [blind])
     ]
     assert scores[:2] == [100, 100]
@@ -38,7 +38,7 @@ def test_each_guesser_sees_its_own_clue(guesser, shapes, blind):
 
 def test_interpolation_weights_favour_the_guesser_that_knows():
     training = words({"A": "{}{}{}os", "B": "{}{}{}um"}, STEMS)
-    weights = train(training, Settings("hmm", guesser=["suffix", "prefix"], mixing="linear")).header["settings"][
+    weights = train(training, Settings.of("hmm", guesser=["suffix", "prefix"], mixing="linear")).header.settings[
         "guesser"
     ]
     assert weights["suffix"] > 0.9
@@ -48,10 +48,12 @@ def test_interpolation_weights_favour_the_guesser_that_knows():
 def test_the_analyser_narrows_the_guess():
     training = Corpus.of([(stem + "os", "A" if number % 5 else "B")] for number, stem in enumerate(STEMS))
     test = Corpus.of([[("zzos", "B")], [("yyos", "A")]])
-    assert predict(train(training, Settings("hmm")), test) == ["A", "A"]
+    assert predict(train(training, Settings.of("hmm")), test) == ["A", "A"]
     for weights in ("uniform", "proportional"):
         assert (
-            model_accuracy(train(training, Settings("hmm", analyser={"zzos": ["B"]}, analyser_weights=weights)), test)
+            model_accuracy(
+                train(training, Settings.of("hmm", analyser={"zzos": ["B"]}, analyser_weights=weights)), test
+            )
             == 100
         )
 
@@ -64,7 +66,7 @@ def test_other_languages_keep_their_letters_apart():
         ("\u0645\u064e\u0646", "R"),
     ]
     corpus = Corpus.of([pair] for pair in pairs * 5)
-    assert model_accuracy(train(corpus, Settings("hmm")), corpus) == 100
+    assert model_accuracy(train(corpus, Settings.of("hmm")), corpus) == 100
 
 
 @needs_corpora
@@ -73,7 +75,7 @@ def test_other_languages_keep_their_letters_apart():
 )
 def test_defaults_on_dev(name, column, least):
     training, dev = (read_corpus([str(CORPORA / f"{name}/{split}.tsv")], column) for split in ("train", "dev"))
-    assert model_accuracy(train(training, Settings("hmm")), dev) > least
+    assert model_accuracy(train(training, Settings.of("hmm")), dev) > least
 
 
 def test_confidence_counts_only_the_states_that_a_word_can_have():
@@ -82,5 +84,5 @@ def test_confidence_counts_only_the_states_that_a_word_can_have():
         [[("s", "S"), ("a", "X")]] * 900
         + [[("s", "S"), ("b", "X")], [("s", "S"), ("b", "Y")], [("s", "S"), ("b", "Y")]] * 30
     )
-    tags, chances = BlockTagger([train(corpus, Settings("hmm"))], confidence=True)(Tokens.of([["s", "b"]]))
+    tags, chances = BlockTagger([train(corpus, Settings.of("hmm"))], confidence=True)(Tokens.of([["s", "b"]]))
     assert (tags.strings()[1], float(chances.strings()[1])) == ("Y", pytest.approx(2 / 3, abs=0.05))

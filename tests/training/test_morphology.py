@@ -26,8 +26,8 @@ def inflected(stems):
 @pytest.mark.parametrize("voting", ["majority", "hierarchical"])
 @pytest.mark.parametrize("decompose", ["single", "pair", "triple"])
 def test_decomposed_tags_are_right_and_always_coherent(learner, voting, decompose):
-    model = train(inflected(STEMS[:50]), Settings(learner, decompose=decompose, voting=voting))
-    assert len(model.header["parts"]) > 1
+    model = train(inflected(STEMS[:50]), Settings.of(learner, decompose=decompose, voting=voting))
+    assert len(model.parts) > 1
     assert model_accuracy(model, inflected(STEMS[50:])) == 100
     nonsense = Corpus.of([("".join(letters), "_")] for letters in product("uasmeitn", repeat=3))
     assert set(predict(model, nonsense)) <= set(ENDINGS.values())

@@ -36,15 +36,15 @@ def test_gradients_equal_finite_differences(chained, directions):
 
 def test_only_the_bidirectional_network_sees_ahead():
     corpus = Corpus.of([[("w", last.upper()), ("x", "X"), ("x", "X"), (last, "X")] for last in "ab"] * 60)
-    assert model_accuracy(train(corpus, Settings("lstm")), corpus) == 100
-    assert model_accuracy(train(corpus, Settings("lstm", forward=True)), corpus) == 87.5
+    assert model_accuracy(train(corpus, Settings.of("lstm")), corpus) == 100
+    assert model_accuracy(train(corpus, Settings.of("lstm", forward=True)), corpus) == 87.5
 
 
 def test_word2vec_vectors_tell_the_tags_of_unseen_words(tmp_path):
     rng = np.random.default_rng(0)
     rows = [("".join(rng.choice(list("abcdefgh"), 9)), "AB"[number % 2]) for number in range(190)]
     (tmp_path / "v").write_text("190 2\n" + "".join(f"{word} {(tag == 'A') - 0.5} 0.1\n" for word, tag in rows))
-    model = train(Corpus.of([row] for row in rows[:150]), Settings("lstm", vectors=str(tmp_path / "v")))
+    model = train(Corpus.of([row] for row in rows[:150]), Settings.of("lstm", vectors=str(tmp_path / "v")))
     assert model_accuracy(model, Corpus.of([row] for row in rows[150:])) > 90
     (tmp_path / "v").write_text("a 1 2\nb 1 x\n")
     with pytest.raises(InputError, match="line 2"):

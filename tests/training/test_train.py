@@ -8,13 +8,16 @@ from tests.helpers import CORPORA, DATA, needs_corpora
 from urdutools import InputError
 from urdutools.corpus.corpus import Corpus, read_corpus
 from urdutools.evaluation.accuracy import model_accuracy, predict
+from urdutools.models.file import to_bytes
 from urdutools.models.tagger import BlockTagger
 from urdutools.models.templates import parse_templates
 from urdutools.training.classes import train_classes
-from urdutools.training.examples import Examples, preset_names
-from urdutools.training.learners import crf
-from urdutools.training.settings import ALGORITHMS, Settings
-from urdutools.training.train import LEARNERS, train
+from urdutools.training.examples import Examples
+from urdutools.training.features import find_features, preset_names
+from urdutools.training.learners import LEARNERS, crf
+from urdutools.training.learners.crf import ALGORITHMS
+from urdutools.training.settings import Settings
+from urdutools.training.train import train
 
 TEST = read_corpus([str(DATA / "test.tsv")])
 
@@ -22,34 +25,36 @@ TEST = read_corpus([str(DATA / "test.tsv")])
 @pytest.mark.parametrize(
     "settings",
     [
-        *(Settings(learner) for learner in LEARNERS),
-        *(Settings(features=name) for name in preset_names()),
-        *(Settings(algorithm=name) for name in ALGORITHMS),
-        Settings("hmm", order=2),
+        *(Settings.of(learner) for learner in LEARNERS),
+        *(Settings.of(features=name) for name in preset_names()),
+        *(Settings.of(algorithm=name) for name in ALGORITHMS),
+        Settings.of("hmm", order=2),
     ],
-    ids=lambda settings: f"{settings.learner}-{settings.features}-{settings.algorithm}-{settings.order}",
+    ids=lambda settings: f"{settings.learner}-{settings.features}-{settings.options}",
 )
 def test_each_learner_learns_the_toy_grammar(toy, settings):
-    assert model_accuracy(train(toy, settings), TEST) > (97 if settings.algorithm == "lbfgs" else 93)
+    assert model_accuracy(train(toy, settings), TEST) > (
+        97 if settings.options.get("algorithm", "lbfgs") == "lbfgs" else 93
+    )
 
 
 @pytest.mark.parametrize("learner", LEARNERS)
 def test_the_same_data_gives_the_same_bytes(toy, learner):
-    assert train(toy, Settings(learner)).to_bytes() == train(toy, Settings(learner)).to_bytes()
+    assert to_bytes(train(toy, Settings.of(learner))) == to_bytes(train(toy, Settings.of(learner)))
 
 
 @pytest.mark.parametrize("learner", LEARNERS)
 @pytest.mark.parametrize("rows", [[("a", "X")], [("a\0b", "é:1"), ("\\", "|"), ("_", "b c")]])
 def test_tiny_and_odd_corpora(learner, rows):
     corpus = Corpus.of([rows] * 30)
-    assert predict(train(corpus, Settings(learner)), corpus) == corpus.labels
+    assert predict(train(corpus, Settings.of(learner)), corpus) == corpus.labels
 
 
 def agrees_with_crfsuite(corpus, features):
-    settings = Settings(features=features, iterations=8, classes=None)
+    settings = Settings.of(features=features, iterations=8, classes=None)
     labels = sorted(set(corpus.labels))
     examples = Examples(corpus, labels, "urdu", settings)
-    found = examples.features()
+    found = find_features(examples)
     tags, chances = [], []
     with crf.crfsuite_tagger(found.ids, examples.gold, corpus.bounds, settings) as tagger:
         for start, end in pairwise(corpus.bounds):
@@ -78,7 +83,7 @@ def test_templates_read_other_columns(tmp_path):
     (tmp_path / "t").write_text("# the label is the next row's second column\nU1:%x[1,1]\nU2:%x[0,0]/%x[0,1]\nB\n")
     hints = np.random.default_rng(0).choice(["A", "B"], (60, 4)).tolist()
     corpus = Corpus.of([[("w", a, b) for a, b in pairwise([*row, "end"])] for row in hints])
-    model = train(corpus.select(np.arange(40)), Settings(features=str(tmp_path / "t")))
+    model = train(corpus.select(np.arange(40)), Settings.of(features=str(tmp_path / "t")))
     assert model_accuracy(model, corpus.select(np.arange(40, 60))) == 100
     with pytest.raises(InputError, match="column 2"):
         predict(model, replace(corpus, columns=corpus.columns[:1]))
@@ -91,22 +96,22 @@ def test_a_bad_template_is_named(line):
 
 
 def test_bundled_tags_of_the_same_tagset_are_not_features(toy):
-    texts = " ".join(train(toy, Settings()).header["templates"])
+    texts = " ".join(train(toy, Settings()).header.templates)
     assert "%cle" in texts
     assert "%upos" not in texts
 
 
 def test_own_classes_are_used(toy):
     classes = train_classes([toy.tokens()], "toy", Settings())
-    model = train(toy, Settings(classes=classes))
-    assert model.header["outside"] == ["word classes from toy"]
+    model = train(toy, Settings.of(classes=classes))
+    assert model.header.outside == ["word classes from toy"]
     assert model.arrays["words.class64"].any()
 
 
 @pytest.mark.parametrize("learner", ["svm", "lstm"])
 def test_silver_text_teaches_new_words_but_yields_to_the_corpus(toy, learner):
     silver = Corpus.of([[("zzz", "ADP")], [("qqq", "VERB")]] * 1500 + [[("ہم", "NOUN"), ("نے", "ADP")]] * 20)
-    model = train(toy, Settings(learner, silver=silver, iterations=4 if learner == "lstm" else None))
+    model = train(toy, Settings.of(learner, silver=silver, iterations=4 if learner == "lstm" else None))
     assert predict(model, Corpus.of([[("zzz", "")], [("qqq", "")], [("ہم", ""), ("نے", "")]])) == [
         "ADP",
         "VERB",
@@ -114,4 +119,4 @@ def test_silver_text_teaches_new_words_but_yields_to_the_corpus(toy, learner):
         "ADP",
     ]
     with pytest.raises(InputError, match="which the corpus lacks"):
-        train(toy, Settings(learner, silver=Corpus.of([[("a", "NEW")]])))
+        train(toy, Settings.of(learner, silver=Corpus.of([[("a", "NEW")]])))

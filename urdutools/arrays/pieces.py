@@ -50,6 +50,10 @@ class Pieces(NamedTuple):
         """The same rows, with all others emptied."""
         return Pieces(self.data, self.starts, self.lengths * keep)
 
+    def equal(self, byte: bytes) -> Mask:
+        """Whether each piece is this one byte."""
+        return (self.lengths == 1) & (np.frombuffer(self.data, np.uint8).take(self.starts, mode="clip") == ord(byte))
+
     def strings(self) -> list[str]:
         """The pieces decoded. They hold no line break."""
         return join(self, b"\n").decode().split("\n")[:-1]

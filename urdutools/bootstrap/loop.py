@@ -16,6 +16,7 @@ from urdutools.evaluation.accuracy import model_accuracy
 from urdutools.formats.cells import inert
 from urdutools.formats.columns import write_columns
 from urdutools.formats.reader import Reader
+from urdutools.models.file import save_model
 from urdutools.models.tagger import BlockTagger
 from urdutools.streams.output import open_output
 from urdutools.streams.reader import read_lines
@@ -71,7 +72,7 @@ class Loop:
         corpus = _tagged(self.folder / "seed.tsv", *(self.file(number, "added.tsv") for number in rounds))
         model = train(corpus, settings)
         score = model_accuracy(model, _tagged(self.folder / "dev.tsv"))
-        model.header["scores"] = {"dev accuracy": round(score, 2)}
+        model.header.scores = {"dev accuracy": round(score, 2)}
         guessed = [tag for number in rounds for tag in _tagged(self.file(number, "picked.tsv")).labels]
         corrected = corpus.labels[len(corpus) - len(guessed) :]
         figures = {
@@ -83,7 +84,7 @@ class Loop:
             "accuracy": f"{score:.2f}",
         }
         self._log(figures)
-        model.save(self.file(len(rounds), "model"))
+        save_model(model, self.file(len(rounds), "model"))
         return figures
 
     def _log(self, figures: dict[str, str]) -> None:

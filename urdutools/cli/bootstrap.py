@@ -16,7 +16,7 @@ from urdutools.errors import OptionError
 from urdutools.formats.reader import Reader
 from urdutools.formats.registry import LABELLED, TABLES
 from urdutools.formats.tagsets import read_tagset
-from urdutools.training.train import LEARNERS
+from urdutools.training.learners import LEARNERS
 
 # The flags of each step. All that are not named here are the learner's.
 _STEPS = {

@@ -18,7 +18,7 @@ from urdutools.evaluation.report import listed
 from urdutools.formats.reader import Reader
 from urdutools.formats.registry import LABELLED
 from urdutools.training.crossval import Trial, run_trial, summary
-from urdutools.training.train import LEARNERS
+from urdutools.training.learners import LEARNERS
 
 
 def _percents(ctx: click.Context, param: click.Parameter, text: str) -> list[int]:

@@ -14,7 +14,8 @@ from urdutools.evaluation.comparison import TagComparison, compare_tokens
 from urdutools.evaluation.report import SECTIONS, grids
 from urdutools.formats.reader import Reader
 from urdutools.formats.registry import LABELLED, TABLES
-from urdutools.models.file import Model, load_model
+from urdutools.models.file import load_model
+from urdutools.models.model import Model
 
 _NEED_SAME_TOKENS = ("model", "train", "compare", "show", "errors", "plot_confusion", "plot_tags")
 

@@ -8,7 +8,7 @@ from urdutools.cli.common import options
 from urdutools.errors import OptionError
 from urdutools.formats.tagsets import read_tagset, tagset_names
 from urdutools.models.describe import describe
-from urdutools.models.file import bundled_names, load_model
+from urdutools.models.file import bundled_names, header_json, load_model
 
 
 @options.command("models", "urdu-models", "urdu-models cle", "urdu-models --json upos", "urdu-models --tagset untpos")
@@ -28,9 +28,11 @@ def command(names: tuple[str, ...], as_json: bool, tagset: str | None, output: s
     if tagset:
         text = "".join("\t".join((tag, *meaning)) + "\n" for tag, meaning in read_tagset(tagset).items())
     elif as_json:
-        text = "".join(json.dumps({"name": model.name, **model.header}, ensure_ascii=False) + "\n" for model in models)
+        text = "".join(
+            json.dumps({"name": model.name, **header_json(model)}, ensure_ascii=False) + "\n" for model in models
+        )
     elif names:
         text = "\n".join(map(describe, models))
     else:
-        text = "".join(f"{model.name:<12}{model.header['summary']}\n" for model in models)
+        text = "".join(f"{model.name:<12}{model.header.summary}\n" for model in models)
     options.write_text(text, output)

@@ -15,10 +15,12 @@ from urdutools.corpus.reading import read_tokens
 from urdutools.errors import OptionError
 from urdutools.formats.reader import Reader
 from urdutools.formats.registry import LABELLED
+from urdutools.models.file import to_bytes
 from urdutools.streams.output import open_output
 from urdutools.training.classes import train_classes
+from urdutools.training.learners import LEARNERS
 from urdutools.training.segmenter import train_segmenter, word_runs
-from urdutools.training.train import LEARNERS, train
+from urdutools.training.train import train
 
 
 @options.command(
@@ -92,14 +94,14 @@ def command(
             reader = Reader(formats, encoding)
             runs = word_runs(read_tokens(files, reader))
             model = train_segmenter(runs, read_tokens(raw, Reader(("text",), encoding)), settings)
-            model.header["data"]["files"] = base_names([*files, *raw])
+            model.header.data["files"] = base_names([*files, *raw])
         else:
             reader = Reader(formats if len(formats) == 1 else LABELLED, encoding)
             corpus = read_corpus(files, column, reader, lemmas)
             model = train(corpus, replace(settings, dev=read_corpus([dev], column, reader, lemmas) if dev else None))
         if terms:
-            model.header["terms"] = terms
-        stream.write(model.to_bytes())
+            model.header.terms = terms
+        stream.write(to_bytes(model))
     if not quiet:
-        for name, score in model.header.get("scores", {}).items():
+        for name, score in model.header.scores.items():
             click.echo(f"{name}: {score}", err=True)

@@ -16,6 +16,7 @@ from urdutools.formats.columns import write_columns
 from urdutools.formats.labels import label_cell, label_column
 from urdutools.formats.reader import Reader
 from urdutools.formats.table import CONLLU_FIELDS, misc_key
+from urdutools.formats.tagsets import field_for
 from urdutools.streams.reader import source_name
 from urdutools.tokens import Annotation, Tokens
 
@@ -32,6 +33,7 @@ class Corpus:
     sources: Sequence[str] = ()
     lemmas: Sequence[str] = ()
     guides: Sequence[str] = ()  # Tags that help to learn the labels, and are learnt along with them.
+    names: Sequence[str] = ()  # Of the columns, where the file gives them.
     documents: Sequence[int] = ()  # For each sentence, as it was read, the number of its document.
 
     @classmethod
@@ -45,6 +47,11 @@ class Corpus:
     @property
     def forms(self) -> list[str]:
         return self.columns[0]
+
+    def field_of(self, column: int) -> str:
+        """The CoNLL-U field or MISC key that a column holds, by its name or else by its values."""
+        name = self.names[column] if column < len(self.names) else ""
+        return name if name in CONLLU_FIELDS else field_for(set(self.columns[column]))
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -119,6 +126,7 @@ def read_corpus(
             corpus.columns = [[] for _ in range(table.width)]
             corpus.label_column = cell - 1 if table.conllu else cell  # CoNLL-U's ID is no column.
             corpus.field = field
+            corpus.names = CONLLU_FIELDS[1:] if table.conllu else table.block.layout.header
         del corpus.columns[table.width :]
         for index, values in enumerate(corpus.columns):
             values += table.column(index).strings()

@@ -7,7 +7,7 @@ import numpy as np
 from urdutools.arrays.types import Array, Mask
 from urdutools.corpus.corpus import Corpus
 from urdutools.evaluation.spans import entity_scores
-from urdutools.models.file import Model
+from urdutools.models.model import Model
 from urdutools.models.tagger import BlockTagger
 
 

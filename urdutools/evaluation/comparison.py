@@ -4,7 +4,7 @@ from urdutools.evaluation import scores
 from urdutools.evaluation.scores import Figures
 from urdutools.evaluation.tagged import Names, check_aligned
 from urdutools.formats.reader import Reader
-from urdutools.models.file import Model
+from urdutools.models.model import Model
 
 
 def compare_tokens(gold: str, predicted: str, reader: Reader) -> Figures:

@@ -11,7 +11,7 @@ from urdutools.evaluation.spans import entity_scores, matches, measure, point_sc
 from urdutools.evaluation.tagged import Names, Tagged, common_text, compound_points
 from urdutools.formats.tagsets import is_bio
 from urdutools.models.attributes import Words, WordTable
-from urdutools.models.file import Model, reading
+from urdutools.models.model import Model, reading
 
 Figures: TypeAlias = dict[str, Any]
 
@@ -95,7 +95,7 @@ def confusion_matrix(figures: Figures) -> Array:
 def word_scores(gold: Tagged, predicted: Tagged, names: Names, training: Model) -> Figures:
     """Accuracy by what training saw of the word. A variant spelling counts as the word."""
     with reading(training.name):
-        seen = WordTable(training.arrays).lookup(Words(names.forms, training.header["fold"]), ["count", "variety"])
+        seen = WordTable(training.arrays).lookup(Words(names.forms, training.header.fold), ["count", "variety"])
     counts = seen["count"].take(gold.forms)
     ambiguous = seen["variety"].take(gold.forms) > 1
     groups = {

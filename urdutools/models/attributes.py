@@ -6,9 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from urdutools.arrays.hashing import KeyIndex, hash_strings, laid_out
+from urdutools.arrays.hashing import hash_strings, laid_out
 from urdutools.arrays.types import Array, Codes, Index, Mask
 from urdutools.arrays.unicode import character_table
+from urdutools.models.model import require, stored_index
 from urdutools.script.keys import fold
 from urdutools.script.letters import URDU_LETTERS
 from urdutools.script.shapes import SHAPE_NAMES, shape_of
@@ -28,7 +29,8 @@ class Words:
         self.originals = forms
         if max(map(len, forms), default=0) > _LONGEST:
             forms = [f if len(f) <= _LONGEST else f[: _LONGEST // 2] + f[-_LONGEST // 2 :] for f in forms]
-        self.forms, self.keys = forms, fold(forms, method)
+        self.forms = forms
+        self.keys = fold(forms, method)
         self._hash, self._starts, self._ends = laid_out(self.keys)
         self.lengths: Index = self._ends - self._starts
         self.hashes: Codes = self._hash(self._starts, self._ends)
@@ -71,15 +73,14 @@ class WordTable:
     """Facts about known words, such as their classes and usual tags. A value of 0 means unknown."""
 
     def __init__(self, arrays: Mapping[str, Array]) -> None:
+        self.index = stored_index(arrays, "words.keys")
         self.keys = arrays["words.keys"]
-        self.index = KeyIndex(self.keys)
         self.columns = {
             name.removeprefix("words."): values
             for name, values in arrays.items()
             if name.startswith("words.") and name != "words.keys"
         }
-        if any(len(values) != len(self.keys) for values in self.columns.values()):
-            raise ValueError("the word table is ragged")
+        require(all(values.shape[:1] == self.keys.shape for values in self.columns.values()), "a ragged word table")
 
     @classmethod
     def of(cls, *parts: tuple[Codes, Mapping[str, Array]]) -> "WordTable":
@@ -104,6 +105,7 @@ class WordTable:
             if SPELLING_ATTRIBUTES.fullmatch(name):
                 found[name] = words.attribute(name)
             else:
+                require(name in self.columns, f"the word table lacks {name}")
                 found[name] = self.columns[name].take(rows, axis=0, mode="clip")
                 found[name][absent] = 0
         return found

@@ -4,36 +4,37 @@ import textwrap
 from typing import Any
 
 from urdutools.formats.tagsets import fitting_tagset
-from urdutools.models.file import Model, reading
+from urdutools.models.model import Model
 
-_SHOWN = (
-    "summary",
-    "task",
-    "learner",
-    "field",
-    "data",
-    "terms",
-    "outside",
-    "scores",
-    "settings",
-    "fold",
-    "labels",
-    "lexicon",
-    "templates",
-)
-_TITLES = {"outside": "also uses", "labels": "tagset", "fold": "folding", "lexicon": "fixed tags"}
+_WIDTH = 100
+# The parts of a header that are shown, and their titles.
+_TITLES = {
+    "summary": "summary",
+    "task": "task",
+    "learner": "learner",
+    "field": "field",
+    "inputs": "reads",
+    "data": "data",
+    "terms": "terms",
+    "outside": "also uses",
+    "scores": "scores",
+    "settings": "settings",
+    "fold": "folding",
+    "labels": "tagset",
+    "lexicon": "fixed tags",
+    "templates": "templates",
+}
 
 
 def describe(model: Model) -> str:
+    header = model.header.to_json()
     lines = [model.name]
-    with reading(model.name):
-        for key in _SHOWN:
-            if value := model.header.get(key):
-                value = _tagset(value) if key == "labels" else value
-                title = f"  {_TITLES.get(key, key):<12}"
-                for line in _lines(value):
-                    lines += textwrap.wrap(line, 100, initial_indent=title, subsequent_indent=" " * len(title))
-                    title = " " * len(title)
+    for key, title in _TITLES.items():
+        if value := header.get(key):
+            indent = f"  {title:<12}"
+            for line in _lines(_tagset(value) if key == "labels" else value):
+                lines += textwrap.wrap(line, _WIDTH, initial_indent=indent, subsequent_indent=" " * len(indent))
+                indent = " " * len(indent)
     return "\n".join(lines) + "\n"
 
 

@@ -1,7 +1,6 @@
 """Gives a word its lemma: from a dictionary, or by the edit that words with its ending and tag take."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -9,36 +8,37 @@ from urdutools.arrays.pieces import Pieces
 from urdutools.arrays.types import Index
 from urdutools.arrays.vocabulary import Growing
 from urdutools.models.attributes import Words
+from urdutools.models.header import LemmaRules
 from urdutools.script.keys import plain_spellings
 
 LONGEST_SUFFIX = 5
 
 
-def guides(tag: str) -> list[str]:
+def conditions(tag: str) -> list[str]:
     """What a rule can be conditioned on, most telling first: the whole tag, its first item, and nothing."""
     return list(dict.fromkeys((tag, tag.partition("|")[0], "")))
 
 
 def contexts(word: str, tag: str) -> Iterator[str]:
     """The keys of the suffix rules that could apply, in the order in which they are tried."""
-    for guide in guides(tag)[-2:]:
+    for condition in conditions(tag)[-2:]:
         for size in range(min(LONGEST_SUFFIX, len(word) - 1), -1, -1):
-            yield f"{guide}\t{word[len(word) - size :]}"
+            yield f"{condition}\t{word[len(word) - size :]}"
 
 
 class Lemmatizer:
-    """`rules` has "words", from a guide and a key to a lemma, and "edits", from a context to (letters cut, ending)."""
-
-    def __init__(self, rules: dict[str, Any], tags: Sequence[str], fold: str) -> None:
-        self._dictionary = {str(key): str(lemma) for key, lemma in rules["words"].items()}
-        self._edits = {str(key): (int(cut), str(ending)) for key, (cut, ending) in rules["edits"].items()}
-        self._tags, self._fold = list(map(str, tags)), fold
+    def __init__(self, rules: LemmaRules, fold: str) -> None:
+        self._dictionary = rules.words
+        self._edits = rules.edits
+        self._tags = rules.guiding_tags
+        self._fold = fold
         self.clear()
 
     def clear(self) -> None:
         self._words: list[tuple[str, str, str, bool]] = []
-        self._found: dict[int, int] = {}
-        self._heap, self._spans = Growing(np.uint8), Growing(np.intp, 2)
+        self._found: dict[int, int] = {}  # From a word type and a label, as one number, to a row of the spans.
+        self._heap = Growing(np.uint8)
+        self._spans = Growing(np.intp, 2)  # The start and length of each lemma in the heap.
 
     def extend(self, words: Words) -> None:
         spellings = plain_spellings(words.originals, self._fold)
@@ -46,8 +46,8 @@ class Lemmatizer:
 
     def lemma(self, word: int, tag: str) -> str:
         form, key, spelling, is_word = self._words[word]
-        for guide in guides(tag):
-            if lemma := self._dictionary.get(f"{guide}\t{key}"):
+        for condition in conditions(tag):
+            if lemma := self._dictionary.get(f"{condition}\t{key}"):
                 return form if lemma == f"={form}" else spelling if lemma.startswith("=") else lemma
         for context in contexts(spelling, tag) if is_word else ():
             if edit := self._edits.get(context):

@@ -1,18 +1,24 @@
 """Runs one model file, from word types to the annotations that it gives."""
 
+from functools import partial
+
 import numpy as np
 
-from urdutools.arrays.pieces import Coded
+from urdutools.arrays.batches import padded
+from urdutools.arrays.pieces import Coded, Pieces
 from urdutools.arrays.types import Index
+from urdutools.arrays.vocabulary import Vocabulary
 from urdutools.errors import InputError
 from urdutools.models.attributes import Words
 from urdutools.models.decoding.constraints import Lexicon
 from urdutools.models.decoding.decoder import Decoder
 from urdutools.models.decoding.voting import Voter
-from urdutools.models.file import Model
+from urdutools.models.header import TaggerHeader, VotingHeader
+from urdutools.models.inputs import input_column
 from urdutools.models.lemmas import Lemmatizer
+from urdutools.models.model import Model, require
 from urdutools.models.scorers.scorer import Ids
-from urdutools.tokens import Annotation
+from urdutools.tokens import Annotation, Tokens
 
 _THOUSANDTHS = [b"%.3f" % (number / 1000) for number in range(1001)]
 
@@ -20,34 +26,66 @@ _THOUSANDTHS = [b"%.3f" % (number / 1000) for number in range(1001)]
 class Predictor:
     def __init__(self, model: Model, exact: bool, lexicon: Lexicon | None) -> None:
         header = model.header
-        if header["task"] != "tag":
-            raise InputError(f"is a model for {header['task']}, not for tagging", model.name)
-        self.decoder = (Voter if "groups" in header else Decoder)(model, exact, lexicon)
-        self._field = str(header["field"])
-        self._names = [label.encode() for label in self.decoder.labels]
-        # Guides are the labels as they were learnt, which may hold more than is written out.
-        self._lemmas = Lemmatizer(header["lemmas"], header["guides"], self.decoder.fold) if "lemmas" in header else None
-        if self._lemmas and len(header["guides"]) != len(self._names):
-            raise ValueError("the guides do not fit the labels")
+        if not isinstance(header, TaggerHeader):
+            raise InputError(f"is a model for {header.task}, not for tagging", model.name)
+        self._header = header
+        self._name = model.name
+        self.decoder = (Voter if isinstance(header, VotingHeader) else Decoder)(model, exact, lexicon)
+        self._labels = [label.encode() for label in self.decoder.labels]
+        self._lemmatizer = None
+        if header.lemmas:
+            require(len(header.lemmas.guiding_tags) == len(self._labels), "the lemma rules do not fit the labels")
+            self._lemmatizer = Lemmatizer(header.lemmas, header.fold)
+        self._inputs = self._new_vocabularies()
+
+    def _new_vocabularies(self) -> dict[int, Vocabulary]:
+        """One for each column, other than the forms, that the model reads."""
+        return {column: Vocabulary(partial(self._add_values, column)) for column in self.decoder.columns if column}
+
+    def _add_values(self, column: int, values: list[str]) -> None:
+        self.decoder.extend(column, Words(values, "none"))
+
+    @property
+    def load(self) -> int:
+        return max((vocabulary.load for vocabulary in self._inputs.values()), default=0)
 
     def clear(self) -> None:
+        """Forgets all word types."""
         self.decoder.clear()
-        if self._lemmas:
-            self._lemmas.clear()
+        self._inputs = self._new_vocabularies()
+        if self._lemmatizer:
+            self._lemmatizer.clear()
 
-    def extend(self, column: int, words: Words) -> None:
-        self.decoder.extend(column, words)
-        if self._lemmas and not column:
-            self._lemmas.extend(words)
+    def extend(self, words: Words) -> None:
+        """Takes in the next word types."""
+        self.decoder.extend(0, words)
+        if self._lemmatizer:
+            self._lemmatizer.extend(words)
 
-    def __call__(self, ids: Ids, places: Index, confidence: bool) -> list[Annotation]:
+    def ids(self, tokens: Tokens, types: Index, slots: Index) -> Ids:
+        """The type in each slot, for the forms and for every other column that the model reads."""
+        ids = {0: types}
+        for column, vocabulary in self._inputs.items():
+            field = self._header.inputs.get(str(column))
+            values = input_column(tokens, column, field, self._name) if len(tokens) else tokens.forms
+            if isinstance(values, Coded):
+                found = vocabulary.lookup(Pieces.of(values.values)).take(values.ids)
+            else:
+                found = vocabulary.lookup(values)
+            ids[column] = padded(found, slots, len(types))
+        return ids
+
+    def __call__(self, tokens: Tokens, types: Index, slots: Index, confidence: bool) -> list[Annotation]:
+        field = self._header.field
+        ids = self.ids(tokens, types, slots)
         decoded = self.decoder.decode(ids)
-        labels, annotations = decoded.take(places), []
-        if self._field != "lemma":
-            annotations.append(Annotation(self._field, Coded(self._names, labels), b"O"))
-        if confidence and annotations:
-            rounded = np.rint(self.decoder.confidence(ids, decoded).take(places) * 1000).astype(np.intp)
-            annotations.append(Annotation(f"{self._field.capitalize()}Confidence", Coded(_THOUSANDTHS, rounded)))
-        if self._lemmas:
-            annotations.append(Annotation("lemma", self._lemmas(ids[0].take(places), labels)))
+        labels = decoded.take(slots)
+        annotations = []
+        if field != "lemma":
+            annotations.append(Annotation(field, Coded(self._labels, labels), b"O"))
+        if field != "lemma" and confidence:
+            rounded = np.rint(self.decoder.confidence(ids, decoded).take(slots) * 1000).astype(np.intp)
+            annotations.append(Annotation(f"{field.capitalize()}Confidence", Coded(_THOUSANDTHS, rounded)))
+        if self._lemmatizer:
+            annotations.append(Annotation("lemma", self._lemmatizer(types.take(slots), labels)))
         return annotations

@@ -7,6 +7,7 @@ import numpy as np
 
 from urdutools.arrays.pieces import ranges
 from urdutools.arrays.types import Array, Index, Scores
+from urdutools.models.model import require, stored
 
 
 def pack(name: str, matrix: Array) -> dict[str, Array]:
@@ -29,13 +30,13 @@ class SparseRows:
     """The rows of a packed matrix, and after them a row of zeros for whatever was not found."""
 
     def __init__(self, arrays: Mapping[str, Array], name: str, rows: int, width: int) -> None:
-        self._counts = np.append(arrays[f"{name}.counts"], 0).astype(np.intp)
-        self._columns, self._values = arrays[f"{name}.columns"], arrays[f"{name}.values"]
+        counts = stored(arrays, f"{name}.counts", "u", rows).astype(np.intp)
+        self._counts = np.pad(counts, (0, 1))
         self._starts = self._counts.cumsum() - self._counts
+        self._columns = stored(arrays, f"{name}.columns", "u", counts.sum())
+        self._values = stored(arrays, f"{name}.values", "f", counts.sum())
         self._width = width
-        sized = len(self._counts) == rows + 1 and self._columns.shape == self._values.shape == (self._counts.sum(),)
-        if not sized or self._columns.max(initial=0) >= width or self._columns.dtype.kind != "u":
-            raise ValueError(f"{name} is inconsistent")
+        require(self._columns.max(initial=0) < width, f"{name} has too many columns")
 
     @cached_property
     def totals(self) -> Scores:

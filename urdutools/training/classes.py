@@ -9,10 +9,11 @@ from urdutools.arrays.types import Array, Codes, Index
 from urdutools.arrays.vocabulary import Growing, Vocabulary
 from urdutools.errors import InputError
 from urdutools.models.attributes import Words, WordTable
-from urdutools.models.file import Model
+from urdutools.models.header import ClassesHeader
+from urdutools.models.model import Model
 from urdutools.script.keys import fitting_fold
 from urdutools.tokens import Tokens
-from urdutools.training.examples import CLASS_COUNTS
+from urdutools.training.outside import CLASS_COUNTS
 from urdutools.training.settings import Settings
 from urdutools.training.vectors import as_bytes
 
@@ -22,12 +23,16 @@ DIMENSIONS = 40
 _CONTEXTS = {-1: 2500, 1: 2500, -2: 500, 2: 500}
 _LEAST_COUNT = 3
 _ROWS = 4096
+_CONTEXT_SMOOTHING = 0.75  # As in word2vec, this power makes rare contexts count for less.
+_K_MEANS_ROUNDS = 20
+_WORDS_PER_CENTRE = 20  # The first centres are drawn from this many of the commonest words each.
 
 
 def read_stream(blocks: Iterable[Tokens], fold: str | None) -> tuple[Codes, Index, Index, str]:
     """Key hashes from commonest to rarest, their counts, the text as padded ranks, and the fold used."""
     forms: list[str] = []
-    vocabulary, stream = Vocabulary(forms.extend), Growing(np.int32)
+    vocabulary = Vocabulary(forms.extend)
+    stream = Growing(np.int32)
     for tokens in blocks:
         stream.extend(padded(vocabulary.lookup(tokens.forms), *padded_places(tokens.bounds, 2)))
     fold = fold or fitting_fold([forms[index] for index in stream.array[:100_000].tolist()])
@@ -41,7 +46,8 @@ def read_stream(blocks: Iterable[Tokens], fold: str | None) -> tuple[Codes, Inde
 
 def word_vectors(stream: Index, size: int) -> Array:
     """Unit vectors for the `size` commonest words, from their positive mutual information with their neighbours."""
-    cells, width = [], 0
+    cells = []
+    width = 0
     for offset, contexts in _CONTEXTS.items():
         neighbours = np.roll(stream, -offset)
         kept = (stream < size) & (neighbours < contexts)
@@ -49,7 +55,7 @@ def word_vectors(stream: Index, size: int) -> Array:
         cells.append((pairs >> 16, pairs & 0xFFFF, counts))
         width += contexts
     rows, columns, counts = (np.concatenate(part) for part in zip(*cells, strict=True))
-    shares = np.bincount(columns, counts) ** 0.75
+    shares = np.bincount(columns, counts) ** _CONTEXT_SMOOTHING
     expected = np.bincount(rows, counts)[rows] * (shares / shares.sum())[columns]
     values = np.log1p(counts / expected)
     values /= np.sqrt(np.bincount(rows, values**2))[rows]
@@ -74,8 +80,8 @@ def unit(vectors: Array) -> Array:
 def k_means(vectors: Array, weights: Array, count: int, rng: np.random.Generator) -> Index:
     """The class of each unit vector, by cosine."""
     count = min(count, len(vectors))
-    centres = vectors[rng.choice(min(len(vectors), 20 * count), count, replace=False)]
-    for _ in range(20):
+    centres = vectors[rng.choice(min(len(vectors), _WORDS_PER_CENTRE * count), count, replace=False)]
+    for _ in range(_K_MEANS_ROUNDS):
         classes = np.concatenate(
             [(vectors[i : i + _ROWS] @ centres.T).argmax(axis=1) for i in range(0, len(vectors), _ROWS)]
         )
@@ -89,18 +95,14 @@ def train_classes(blocks: Iterable[Tokens], credit: str, settings: Settings) -> 
     size = min(MOST_WORDS, int((counts >= _LEAST_COUNT).sum()))
     if size < 10:
         raise InputError(f"too little text for word classes: under ten words occur {_LEAST_COUNT} times", credit)
-    vectors, rng = word_vectors(stream, size), np.random.default_rng(settings.seed)
+    vectors = word_vectors(stream, size)
+    rng = np.random.default_rng(settings.seed)
     columns = {}
     for done, count in enumerate(CLASS_COUNTS, 1):
         settings.progress(done, len(CLASS_COUNTS))
         classes = k_means(vectors, np.log(counts[:size]), count, rng)
         columns[f"class{count}"] = (classes + 1).astype(np.min_scalar_type(count))
     columns["vector"] = as_bytes(vectors)
-    header = {
-        "task": "classes",
-        "fold": fold,
-        "tagsets": {},
-        "credit": {"classes": f"word classes from {credit}"},
-        "data": {"tokens": int(counts[hashes != 0].sum()), "words": size},
-    }
+    header = ClassesHeader(fold=fold, credit={"classes": f"word classes from {credit}"})
+    header.data = {"tokens": int(counts[hashes != 0].sum()), "words": size}
     return Model(header, WordTable.of((hashes[:size], columns)).arrays())

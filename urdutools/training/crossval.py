@@ -40,7 +40,7 @@ def run_trial(corpus: Corpus, parts: Index, trial: Trial) -> Outcome:
     gold = np.array(test.lemmas if corpus.field == "lemma" else test.labels)
     predicted = np.array(predict(model, test))
     # Words are compared by their keys, so a variant spelling is not unknown.
-    seen, met = (Words(part.forms, model.header["fold"]).hashes for part in (training, test))
+    seen, met = (Words(part.forms, model.header.fold).hashes for part in (training, test))
     unknown = ~np.isin(met, seen)
     return Outcome(len(training), accuracy(gold, predicted), gold[unknown], predicted[unknown], seconds)
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from urdutools.arrays.types import Index
 from urdutools.corpus.corpus import Corpus
-from urdutools.models.file import Model
+from urdutools.models.header import TaggerHeader, VotingHeader
+from urdutools.models.model import Model
 from urdutools.training.examples import numbered
 from urdutools.training.settings import Settings
 
@@ -41,19 +42,21 @@ def fit(corpus: Corpus, labels: list[str], settings: Settings, fit_one: Callable
     bundles = np.array([columns[name] for name in names]).T
     groups = groups_of(len(names), {"single": 1, "pair": 2, "triple": 3}[settings.decompose])
 
-    model = Model({"labels": labels, "groups": groups, "attributes": names}, {"bundles": bundles.astype(np.uint16)})
+    header = VotingHeader(learner=settings.learner, fold=str(settings.fold), labels=labels, attributes=names)
+    header.groups = groups
+    header.voting = settings.voting
+    header.settings = {"decompose": settings.decompose, "voting": settings.voting, "classifiers": len(groups)}
+    model = Model(header, {"bundles": bundles.astype(np.uint16)})
     for number, group in enumerate(groups):
+        # A classifier's label is the numbers of its attributes' values, joined by hyphens.
         texts = ["-".join(map(str, values)) for values in bundles[:, group].tolist()]
         part_corpus = replace(corpus, labels=[texts[label] for label in gold.tolist()])
-        part = fit_one(
-            part_corpus, replace(settings, lexicon=None, dev=None, progress=_share(settings, number, len(groups)))
-        )
-        model.add_part(str(number), part)
-        model.arrays[f"meanings.{number}"] = np.array([label.split("-") for label in part.header["labels"]]).astype(
-            np.uint16
-        )
-    model.header["settings"] = {"decompose": settings.decompose, "voting": settings.voting, "classifiers": len(groups)}
-    model.header["outside"] = part.header.get("outside", [])
+        part_settings = replace(settings, lexicon=None, dev=None, progress=_share(settings, number, len(groups)))
+        part = fit_one(part_corpus, part_settings)
+        meanings = [label.split("-") for label in part.header_of(TaggerHeader).labels]
+        model.parts[str(number)] = part
+        model.arrays[f"meanings.{number}"] = np.array(meanings).astype(np.uint16)
+        header.outside = part.header.outside
     return model
 
 

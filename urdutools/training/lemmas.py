@@ -1,16 +1,16 @@
 """Learns a lemmatizer's dictionary and suffix edits."""
 
 from collections import Counter, defaultdict
-from typing import Any
 
 from urdutools.corpus.corpus import Corpus
-from urdutools.models.lemmas import contexts, guides
+from urdutools.models.header import LemmaRules
+from urdutools.models.lemmas import conditions, contexts
 from urdutools.script.keys import fold, plain_spellings
 
 _LEAST_WORDS = 2  # An ending needs this many words to be a rule.
 
 
-def fit(corpus: Corpus, method: str) -> dict[str, Any]:
+def fit(corpus: Corpus, guiding_tags: list[str], method: str) -> LemmaRules:
     words: defaultdict[str, Counter[str]] = defaultdict(Counter)
     edits: defaultdict[str, Counter[tuple[int, str]]] = defaultdict(Counter)
     rows = zip(
@@ -22,15 +22,16 @@ def fit(corpus: Corpus, method: str) -> dict[str, Any]:
             continue
         # A word that is its own lemma gives it in its own spelling, and the corpus's odd one only if it has that too.
         entry = "=" if lemma == spelling else f"={lemma}" if plain == spelling else lemma
-        for guide in guides(tag):
-            words[f"{guide}\t{key}"][entry] += 1
+        for condition in conditions(tag):
+            words[f"{condition}\t{key}"][entry] += 1
         stem = next(size for size in range(min(len(spelling), len(lemma)), -1, -1) if spelling[:size] == lemma[:size])
-        if stem and (case := (spelling, guides(tag)[-2], lemma)) not in seen:
+        if stem and (case := (spelling, conditions(tag)[-2], lemma)) not in seen:
             seen.add(case)
             for context in contexts(spelling, tag):
                 if len(context.partition("\t")[2]) >= len(spelling) - stem:
                     edits[context][len(spelling) - stem, lemma[stem:]] += 1
-    return {
-        "words": {key: counts.most_common(1)[0][0] for key, counts in words.items()},
-        "edits": {key: counts.most_common(1)[0][0] for key, counts in edits.items() if counts.total() >= _LEAST_WORDS},
-    }
+    return LemmaRules(
+        guiding_tags,
+        {key: counts.most_common(1)[0][0] for key, counts in words.items()},
+        {key: counts.most_common(1)[0][0] for key, counts in edits.items() if counts.total() >= _LEAST_WORDS},
+    )

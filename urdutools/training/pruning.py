@@ -4,7 +4,8 @@ import numpy as np
 
 from urdutools.arrays.types import Array
 from urdutools.models.decoding.decoder import Decoder, prune
-from urdutools.models.file import Model
+from urdutools.models.header import Pruning, TaggerHeader
+from urdutools.models.model import Model
 from urdutools.models.tagger import BlockTagger
 from urdutools.training.examples import Examples
 
@@ -12,6 +13,9 @@ WIDTH = 4
 MARGIN = 5.0
 _FREQUENT = 20  # A word seen this often has shown which labels the model gives it.
 _LIKELY = 0.2
+_SCALING_ROUNDS = 50
+_DAMPING = 0.8
+_LEAST_TOTAL = 0.01  # Keeps the bias finite for a label that no rare word has.
 
 
 def add_pruning(model: Model, examples: Examples) -> None:
@@ -22,8 +26,11 @@ def add_pruning(model: Model, examples: Examples) -> None:
     """
     size = len(examples.labels)
     tagger = BlockTagger([model], exact=True)
-    ids, places = tagger.layout(examples.corpus.tokens())
-    (decoder,) = tagger.decoders
+    tokens = examples.corpus.tokens()
+    types, places = tagger.layout(tokens)
+    (predictor,) = tagger.predictors
+    ids = predictor.ids(tokens, types, places)
+    decoder = predictor.decoder
     assert isinstance(decoder, Decoder)
     highest, total = np.zeros((2, len(examples.hashes), size))
     for positions, probabilities in decoder.probabilities(ids):
@@ -38,7 +45,7 @@ def add_pruning(model: Model, examples: Examples) -> None:
     some_type[examples.keys] = examples.types
     alone = decoder.new_scorer().extend(0, examples.words)
     assert alone is not None
-    model.header["pruning"] = [WIDTH, MARGIN]
+    model.header_of(TaggerHeader).pruning = Pruning(WIDTH, MARGIN)
     model.arrays |= {
         "pruning.keys": examples.hashes[frequent],
         "pruning.labels": prune(ranked, min(WIDTH, size), 1e30).astype(np.min_scalar_type(size)),
@@ -48,8 +55,11 @@ def add_pruning(model: Model, examples: Examples) -> None:
 
 def _bias(scores: Array, wanted: Array) -> Array:
     """By iterative scaling, the bias under which softmax(scores) gives each label its wanted total."""
-    bias, counts, target = np.zeros(scores.shape[1]), wanted.sum(axis=1), wanted.sum(axis=0) + 0.01
+    bias = np.zeros(scores.shape[1])
+    counts = wanted.sum(axis=1)
+    target = wanted.sum(axis=0) + _LEAST_TOTAL
     odds = np.exp(scores.astype(np.float64) - scores.max(axis=1, keepdims=True))
-    for _ in range(50):
-        bias += 0.8 * np.log(target / ((counts / (odds @ np.exp(bias))) @ odds * np.exp(bias) + 0.01))
+    for _ in range(_SCALING_ROUNDS):
+        expected = (counts / (odds @ np.exp(bias))) @ odds * np.exp(bias)
+        bias += _DAMPING * np.log(target / (expected + _LEAST_TOTAL))
     return bias.astype(np.float32)

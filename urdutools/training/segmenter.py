@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import compress, pairwise
-from typing import Any
 
 import numpy as np
 
@@ -14,7 +13,8 @@ from urdutools.arrays.types import Array, Codes, Index
 from urdutools.corpus.corpus import Corpus
 from urdutools.errors import InputError
 from urdutools.models.attributes import WordTable
-from urdutools.models.file import Model
+from urdutools.models.header import Caution, GapsHeader, SegmentHeader
+from urdutools.models.model import Model
 from urdutools.models.templates import Hasher, Template
 from urdutools.script.letters import NON_JOINERS, ZWNJ
 from urdutools.stages.segment.counts import WordCounts
@@ -25,18 +25,20 @@ from urdutools.stages.segment.letters import NON_JOINER, PADDING, SPACE, Letters
 from urdutools.stages.segment.repair import may_mend
 from urdutools.tokens import Tokens
 from urdutools.training.counts import WordCounter
-from urdutools.training.examples import PRESETS, Features, load_classes, parse_template_file
+from urdutools.training.features import PRESETS, Features, parse_template_file
 from urdutools.training.learners import crf
+from urdutools.training.outside import load_classes
 from urdutools.training.settings import Settings
 from urdutools.training.train import train
 
 _PARTS = 5
 _OWN_WEIGHT = 3  # A word of the training text counts for this many of raw text, being known to be right.
 _LEAST_ODDS = {"scratch": -16.0, "repair": -13.0}
-_CAUTION = {"scratch": (0.0, 0.0), "repair": (1.0, 0.0)}
+_CAUTION = {"scratch": Caution(cutting=0.0, closing=0.0), "repair": Caution(cutting=1.0, closing=0.0)}
 # The share of spaces dropped, after a letter that joins the next and after one that does not; and of words broken.
 _DROPPED, _BROKEN = (0.01, 0.15), 0.03
 _ROUNDS = 4
+_PENALTIES = {"c1": 0.02, "c2": 0.2}
 _COMPOUND_BONUS = 0.5  # Trades a little precision for recall on the rare label.
 
 # An example is what the writer typed, and what was meant.
@@ -89,14 +91,15 @@ def train_segmenter(
             for (own, other), word_counts in zip(parts, part_counts, strict=True)
         ],
     }
-    model = Model({"task": "segment", "learner": "crf", "labels": LABELS, "scores": {}}, arrays)
-    model.header["data"] = {"words": sum(run.count(" ") + 1 for run in (*runs, *for_repair))}
-    model.header["templates"] = [template.text for template in templates]
-    model.header["protected"] = _outnumbered(runs, WordCounts(arrays))
+    header = SegmentHeader(learner="crf", labels=list(LABELS))
+    model = Model(header, arrays)
+    header.data = {"words": sum(run.count(" ") + 1 for run in (*runs, *for_repair))}
+    header.templates = [template.text for template in templates]
+    header.protected = _outnumbered(runs, WordCounts(arrays))
     for name, by_part in examples.items():
-        model.add_part(name, _fit(name, by_part, part_counts, templates, settings))
+        model.parts[name] = _fit(name, by_part, part_counts, templates, settings)
     if any(ZWNJ in run for run in runs):
-        model.add_part("compounds", train(joining_corpus(runs), replace(_penalised(settings), features=None)))
+        model.parts["compounds"] = train(joining_corpus(runs), replace(_penalised(settings), features=None))
     return model
 
 
@@ -112,8 +115,8 @@ def _outnumbered(runs: Sequence[str], word_counts: WordCounts) -> list[str]:
 
 def _penalised(settings: Settings) -> Settings:
     """Few labels need lighter penalties than tagging does."""
-    penalties: dict[str, Any] = {"c1": 0.02, "c2": 0.2} if settings.algorithm == "lbfgs" else {}
-    return replace(settings, **{key: value for key, value in penalties.items() if getattr(settings, key) is None})
+    penalties = _PENALTIES if crf.Options.of(settings.options).algorithm == "lbfgs" else {}
+    return replace(settings, options={**penalties, **settings.options})
 
 
 def _classes_of(words: Codes, classes: Model | None) -> Array:
@@ -186,5 +189,6 @@ def _fit(
     features = Features.of(templates, np.concatenate(hashes, axis=1), {}, [])
     part = crf.fit_weights(features, gold, bounds, max(int(gold.max()), WORD) + 1, _penalised(settings))
     part.arrays["transitions"][:, COMPOUND:-1] += _COMPOUND_BONUS
-    part.header |= {"least_odds": _LEAST_ODDS[name], "caution": _CAUTION[name]}
-    return part
+    header = GapsHeader(templates=features.texts, least_odds=_LEAST_ODDS[name], caution=_CAUTION[name])
+    header.settings = part.header.settings
+    return Model(header, part.arrays)

@@ -1,35 +1,16 @@
 """The choices that a user can make when training, with their defaults."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
 
 from urdutools.corpus.corpus import Corpus
+from urdutools.errors import OptionError
 from urdutools.models.decoding.constraints import Lexicon
-from urdutools.models.file import Model
+from urdutools.models.model import Model
+from urdutools.training.learners import LEARNERS, learner_module
 
-ALGORITHMS = ("lbfgs", "l2sgd", "ap", "pa", "arow")
-# The settings that only some learners read.
-LEARNER_SETTINGS = {
-    "crf": ("features", "classes", "iterations", "algorithm", "c1", "c2"),
-    "svm": ("features", "classes", "iterations", "cost", "silver"),
-    **dict.fromkeys(
-        ("lstm", "lstm-crf"),
-        ("features", "classes", "iterations", "forward", "hidden", "dropout", "vectors", "silver", "min_count"),
-    ),
-    "hmm": (
-        "classes",
-        "order",
-        "smoothing",
-        "lexicalize",
-        "guesser",
-        "mixing",
-        "rare",
-        "prune",
-        "augmented",
-        "analyser",
-        "analyser_weights",
-    ),
-}
+DEFAULT_LEARNER = "crf"
 
 
 def _ignore(done: int, total: int) -> None:
@@ -38,7 +19,8 @@ def _ignore(done: int, total: int) -> None:
 
 @dataclass(frozen=True)
 class Settings:
-    learner: str = "crf"
+    learner: str = DEFAULT_LEARNER
+    options: Mapping[str, Any] = field(default_factory=dict)  # The learner's own; its module states them.
     features: str | None = None  # A preset's name or a template file; None is the learner's own preset.
     fold: str | None = None  # None chooses by the language of the corpus.
     field: str | None = None  # Where the tags go in CoNLL-U; None chooses by the tags.
@@ -50,28 +32,27 @@ class Settings:
     iterations: int | None = None
     decompose: str = ""  # none, single, pair or triple; empty chooses by the labels.
     voting: str = "majority"
-    # crf
-    algorithm: str = "lbfgs"
-    c1: float | None = None
-    c2: float | None = None
-    # svm
-    cost: float | None = None
-    # lstm and lstm-crf
-    forward: bool = False
-    hidden: int = 96
-    min_count: int = 3  # Of a feature that gets an embedding.
-    dropout: float = 0.3
-    vectors: str | None = None
-    # hmm
-    order: int | None = None  # None is 3 unless the tags are too many.
-    smoothing: str = "modified-kneser-ney"
-    lexicalize: int | None = None  # Words with states of their own; None is as many as keep the model small.
-    guesser: Sequence[str] | None = None  # None is all that apply.
-    mixing: str = "product"
-    rare: int = 10
-    prune: int = 1
-    augmented: str | None = None
-    analyser: Lexicon | None = None
-    analyser_weights: str = "proportional"
-
     progress: Callable[[int, int], None] = _ignore
+
+    @classmethod
+    def of(cls, learner: str = DEFAULT_LEARNER, features: str | None = None, **values: Any) -> "Settings":
+        return cls(learner, features=features).changed(**values)
+
+    def changed(self, **values: Any) -> "Settings":
+        """With other values, of the fields above or of a learner's options."""
+        common = {each.name: values.pop(each.name) for each in fields(self) if each.name in values}
+        return replace(self, options={**self.options, **values}, **common)
+
+
+def settings_read_by(learner: str) -> list[str]:
+    """The names of the settings that this learner reads and not every learner does."""
+    options = learner_module(learner).Options
+    return [*options.shared, *options.flags()]
+
+
+def check_settings_apply(names: Collection[str], learners: Sequence[str]) -> None:
+    """Refuses a setting that none of these learners would read."""
+    particular = {name for learner in LEARNERS for name in settings_read_by(learner)}
+    unread = particular.intersection(names).difference(*map(settings_read_by, learners))
+    if unread:
+        raise OptionError(f"--{min(unread).replace('_', '-')} does not apply to --learner {', '.join(learners)}")

@@ -2,75 +2,83 @@
 
 import hashlib
 from dataclasses import replace
-from importlib import import_module
 
 from urdutools.corpus.corpus import Corpus
 from urdutools.errors import InputError, OptionError
 from urdutools.evaluation.accuracy import score_model
 from urdutools.formats.tagsets import field_for
-from urdutools.models.file import Model
+from urdutools.models.header import TaggerHeader
+from urdutools.models.model import Model
+from urdutools.models.tagger import BlockTagger
 from urdutools.script.keys import fitting_fold
 from urdutools.training import decomposition, lemmas
 from urdutools.training.examples import Examples, words_seen
+from urdutools.training.learners import learner_module
 from urdutools.training.pruning import add_pruning
 from urdutools.training.settings import Settings
 
-# For each learner, the module whose `fit` trains it.
-LEARNERS = {"crf": "crf", "hmm": "hmm", "svm": "svm", "lstm": "lstm", "lstm-crf": "lstm"}
 MAX_LABELS = 3000
 _MANY_LABELS = 100  # More bundles than this are decomposed, unless the settings say otherwise.
 
 
 def train(corpus: Corpus, settings: Settings) -> Model:
-    settings = replace(settings, fold=settings.fold or fitting_fold(corpus.forms))
+    fold = settings.fold or fitting_fold(corpus.forms)
     lexicon = {word: list(tags) for word, tags in (settings.lexicon or {}).items()}
-    # A label is learnt with its guide in front, which is never written out.
-    learnt = (
-        replace(corpus, labels=list(map("{}|{}".format, corpus.guides, corpus.labels))) if corpus.guides else corpus
-    )
+    # A label is learnt with its guiding tag in front, which is never written out.
+    learnt = corpus
+    if corpus.guides:
+        learnt = replace(corpus, labels=list(map("{}|{}".format, corpus.guides, corpus.labels)))
     written = dict(zip(learnt.labels, corpus.labels, strict=True))
     labels = sorted(set(written) | set().union(*lexicon.values()) - set(written.values()))
+    settings = replace(settings, fold=fold, decompose=settings.decompose or _fitting_decomposition(labels))
+    _check(corpus, labels, settings)
+
+    if settings.decompose == "none":
+        model = _fit_one(learnt, replace(settings, dev=None) if corpus.guides else settings, labels)
+    else:
+        model = decomposition.fit(learnt, labels, settings, _fit_one)
+        model.arrays |= words_seen(corpus, fold).arrays
+
+    header = model.header_of(TaggerHeader)
+    if corpus.lemmas:
+        header.lemmas = lemmas.fit(learnt, header.labels, fold)
+    header.labels = [written.get(label, label) for label in header.labels]
+    header.field = settings.field or corpus.field or field_for(set(corpus.labels))
+    header.inputs = _input_fields(model, corpus)
+    header.lexicon = lexicon
+    header.data = describe(corpus)
+    if settings.dev:
+        header.scores = {f"dev {name}": round(score, 2) for name, score in score_model(model, settings.dev).items()}
+    return model
+
+
+def _fitting_decomposition(labels: list[str]) -> str:
+    mostly_bundles = sum("|" in label for label in labels) > len(labels) / 2
+    return "single" if mostly_bundles and len(labels) > _MANY_LABELS else "none"
+
+
+def _check(corpus: Corpus, labels: list[str], settings: Settings) -> None:
     if settings.silver and (strange := set(settings.silver.labels) - set(labels)):
         raise InputError(f"has the tag {min(strange)}, which the corpus lacks", ", ".join(settings.silver.sources))
     if len(labels) > MAX_LABELS:
         cause = f"has {len(labels)} different tags, over the limit of {MAX_LABELS}; check --column"
         raise InputError(cause, ", ".join(corpus.sources))
-    if not settings.decompose:
-        many = len(labels) > _MANY_LABELS and sum("|" in label for label in labels) > len(labels) / 2
-        settings = replace(settings, decompose="single" if many else "none")
     if settings.silver and settings.decompose != "none":
         raise OptionError("--silver needs --decompose none")
-    if settings.decompose == "none":
-        model = _fit_one(learnt, replace(settings, dev=None) if corpus.guides else settings, labels)
-    else:
-        model = decomposition.fit(learnt, labels, settings, _fit_one)
-        model.arrays |= words_seen(corpus, settings.fold).arrays
-    if corpus.lemmas:
-        model.header |= {"guides": model.header["labels"], "lemmas": lemmas.fit(learnt, str(settings.fold))}
-    model.header |= {
-        "task": "tag",
-        "learner": settings.learner,
-        "fold": settings.fold,
-        "labels": [written.get(label, label) for label in model.header["labels"]],
-        "field": settings.field or corpus.field or field_for(set(corpus.labels)),
-        "lexicon": lexicon,
-        "data": describe(corpus),
-        "scores": {},
-    }
-    if settings.dev:
-        model.header["scores"] = {
-            f"dev {name}": round(score, 2) for name, score in score_model(model, settings.dev).items()
-        }
-    return model
 
 
 def _fit_one(corpus: Corpus, settings: Settings, labels: list[str] | None = None) -> Model:
     examples = Examples(corpus, labels or sorted(set(corpus.labels)), str(settings.fold), settings)
-    model: Model = import_module(f"urdutools.training.learners.{LEARNERS[settings.learner]}").fit(examples)
-    model.header = examples.header() | model.header
-    if "pruning" not in model.header:
+    model = examples.complete(learner_module(settings.learner).fit(examples))
+    if model.header_of(TaggerHeader).pruning is None:
         add_pruning(model, examples)
     return model
+
+
+def _input_fields(model: Model, corpus: Corpus) -> dict[str, str]:
+    """What each column that the model reads holds, so that it can be found in input of another layout."""
+    columns = BlockTagger([model]).predictors[0].decoder.columns if len(corpus.columns) > 1 else []
+    return {str(column): corpus.field_of(column) for column in columns if column}
 
 
 def describe(corpus: Corpus) -> dict[str, object]:

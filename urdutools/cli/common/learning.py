@@ -1,22 +1,50 @@
 """The flags that choose and set a learner."""
 
+from pathlib import Path
 from typing import Any
 
 import click
 
 from urdutools.cli.common import options
 from urdutools.corpus.corpus import read_corpus
-from urdutools.errors import OptionError
 from urdutools.formats.reader import Reader
 from urdutools.formats.registry import LABELLED
 from urdutools.models.decoding.constraints import read_lexicon
-from urdutools.models.scorers.guesser import GUESSERS
-from urdutools.models.scorers.smoothing import SMOOTHERS
 from urdutools.script.keys import FOLDINGS
-from urdutools.training.examples import preset_names
-from urdutools.training.settings import ALGORITHMS, LEARNER_SETTINGS, Settings
+from urdutools.training.features import preset_names
+from urdutools.training.learners import LEARNERS, learner_module
+from urdutools.training.options import Flag
+from urdutools.training.settings import Settings, check_settings_apply, settings_read_by
 
-_PENALTY = click.FloatRange(0, 1e6)
+_FLAGS: dict[str, Flag] = {
+    name: flag for learner in LEARNERS for name, flag in learner_module(learner).Options.flags().items()
+}
+_METAVARS = {int: "N", float: "X", Path: "FILE"}
+
+
+def _readers(setting: str) -> str:
+    return ", ".join(learner for learner in LEARNERS if setting in settings_read_by(learner))
+
+
+def _option(name: str, flag: Flag) -> options.Decorator:
+    """Its value is None unless it is given, so that the learner's own default applies."""
+    default = "" if flag.default is None or flag.kind is bool else f" (default: {flag.default})"
+    kind: Any = options.PATH if flag.kind is Path else flag.kind
+    if flag.choices:
+        kind = click.Choice(flag.choices)
+    elif flag.bounds:
+        kind = (click.IntRange if flag.kind is int else click.FloatRange)(*flag.bounds)
+    return click.option(
+        f"--{name.replace('_', '-')}",
+        type=kind,
+        is_flag=flag.kind is bool,
+        default=None,
+        multiple=flag.repeatable,
+        callback=lambda ctx, param, value: None if value == () else value,
+        metavar=flag.metavar or _METAVARS.get(flag.kind),
+        help=f"{_readers(name)}: {flag.help}{default}.",
+    )
+
 
 learner_options = options.together(
     click.option(
@@ -38,50 +66,13 @@ learner_options = options.together(
         help="How spelling variants are merged (default: urdu if the corpus is Urdu).",
     ),
     click.option("--iterations", type=click.IntRange(1, 100_000), metavar="N", help="The most passes over the data."),
-    click.option("--algorithm", type=click.Choice(ALGORITHMS), help="crf: the optimiser (default: lbfgs)."),
-    click.option("--c1", type=_PENALTY, metavar="X", help="crf: L1 penalty; more gives a smaller model."),
-    click.option("--c2", type=_PENALTY, metavar="X", help="crf: L2 penalty."),
     click.option(
-        "--cost", type=click.FloatRange(1e-6, 1e6), metavar="X", help="svm: the cost of an error (default: 0.1)."
+        "--silver",
+        type=options.PATH,
+        metavar="FILE",
+        help=f"{_readers('silver')}: machine-tagged text, to count for less.",
     ),
-    click.option(
-        "--silver", type=options.PATH, metavar="FILE", help="svm, lstm: machine-tagged text, to count for less."
-    ),
-    click.option("--min-count", type=options.POSITIVE, metavar="N", help="lstm: drop rarer features (default: 3)."),
-    click.option("--forward", is_flag=True, default=None, help="lstm: read in one direction only."),
-    click.option(
-        "--hidden", type=click.IntRange(1, 1024), metavar="N", help="lstm: the size of its state (default: 96)."
-    ),
-    click.option(
-        "--dropout", type=click.FloatRange(0, 0.9), metavar="X", help="lstm: the share dropped (default: 0.3)."
-    ),
-    click.option(
-        "--vectors", type=options.PATH, metavar="FILE", help="lstm: word2vec text (default: those of --classes)."
-    ),
-    click.option("--order", type=click.IntRange(2, 3), metavar="2|3", help="hmm: bigram or trigram (default: 3)."),
-    click.option("--smoothing", type=click.Choice(list(SMOOTHERS)), help="hmm: how transitions are smoothed."),
-    click.option(
-        "--lexicalize", type=click.IntRange(0), metavar="N", help="hmm: give N frequent words their own states."
-    ),
-    click.option(
-        "--guesser",
-        multiple=True,
-        type=click.Choice([*GUESSERS, "none"]),
-        callback=lambda ctx, param, names: [name for name in names if name != "none"] if names else None,
-        help="hmm: how unknown words are guessed; repeatable (default: all that apply).",
-    ),
-    click.option(
-        "--mixing", type=click.Choice(("linear", "product")), help="hmm: how guesses combine (default: product)."
-    ),
-    click.option("--rare", type=options.POSITIVE, metavar="N", help="hmm: guess from words seen at most N times."),
-    click.option("--prune", type=options.POSITIVE, metavar="N", help="hmm: drop affixes that fewer than N words have."),
-    click.option("--augmented", metavar="LETTERS", help="hmm: the letters that the pattern guesser keeps."),
-    click.option("--analyser", type=options.PATH, metavar="FILE", help="hmm: lines of a word and its possible tags."),
-    click.option(
-        "--analyser-weights",
-        type=click.Choice(("uniform", "proportional")),
-        help="hmm: weigh those tags alike, or by their frequency (the default).",
-    ),
+    *(_option(name, flag) for name, flag in _FLAGS.items()),
     click.option(
         "--decompose",
         type=click.Choice(("none", "single", "pair", "triple")),
@@ -95,12 +86,11 @@ learner_options = options.together(
 def settings_from(learners: list[str], encoding: str, flags: dict[str, Any]) -> list[Settings]:
     """Settings for each learner from the flags given. A flag that none of them uses is an error."""
     given = {name: value for name, value in flags.items() if value is not None}
-    particular = {name for names in LEARNER_SETTINGS.values() for name in names}
-    for name in sorted(particular.intersection(given).difference(*(LEARNER_SETTINGS[each] for each in learners))):
-        raise OptionError(f"--{name.replace('_', '-')} does not apply to --learner {', '.join(learners)}")
-    given |= {name: read_lexicon(given[name], encoding) for name in ("lexicon", "analyser") if name in given}
+    check_settings_apply(given, learners)
+    file_readers = {"lexicon": read_lexicon} | {name: flag.read for name, flag in _FLAGS.items() if flag.read}
+    given |= {name: read(given[name], encoding) for name, read in file_readers.items() if name in given}
     if "silver" in given:
         given["silver"] = read_corpus([given["silver"]], reader=Reader(LABELLED, encoding))
     if given.get("classes") == "none":
         given["classes"] = None
-    return [Settings(learner, **given) for learner in learners]
+    return [Settings.of(learner, **given) for learner in learners]

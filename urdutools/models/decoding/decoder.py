@@ -8,65 +8,64 @@ from urdutools.arrays.hashing import KeyIndex
 from urdutools.arrays.types import Array, Index, Scores
 from urdutools.arrays.vocabulary import Growing
 from urdutools.models.attributes import Words
-from urdutools.models.decoding.constraints import Lexicon, Limits
+from urdutools.models.decoding.constraints import Constraints, Lexicon
 from urdutools.models.decoding.marginals import marginals
 from urdutools.models.decoding.viterbi import viterbi
-from urdutools.models.file import Model
+from urdutools.models.header import Pruning, TaggerHeader
+from urdutools.models.model import Model, require, stored, stored_index
 from urdutools.models.scorers.scorer import IMPOSSIBLE, Ids, prepare_scorer
 
 
 class Decoder:
     def __init__(self, model: Model, exact: bool = False, lexicon: Lexicon | None = None) -> None:
-        header = model.header
-        self.labels: list[str] = list(header["labels"])
-        self.fold: str = header["fold"]
+        header = model.header_of(TaggerHeader)
+        self.labels = header.labels
+        self.fold = header.fold
+        size = len(self.labels)
+        require(size, "no labels")
         self.new_scorer = prepare_scorer(model)
-        self._limits = Limits([header["lexicon"], lexicon or {}], self.labels, self.fold)
-        width, margin = (len(self.labels), -IMPOSSIBLE / 2) if exact else header["pruning"]
-        self._width, self._margin = min(int(width), len(self.labels)), float(margin)
-        self._bias, keys, self._listed = (
-            np.zeros(len(self.labels), np.float32),
-            np.zeros(0, np.uint64),
-            np.zeros((0, self._width)),
-        )
+        self._constraints = Constraints([header.lexicon, lexicon or {}], self.labels, self.fold)
+        pruning = Pruning(size, -IMPOSSIBLE / 2) if exact or header.pruning is None else header.pruning
+        require(pruning.width > 0, "no candidates")
+        self._width = min(pruning.width, size)
+        self._margin = pruning.margin
+        # A frequent word has its candidates listed. For others, a bias stands in for the context.
+        self._frequent = KeyIndex(np.zeros(0, np.uint64))
+        self._listed = np.zeros((0, self._width), np.uint8)
+        self._bias = np.zeros(size, np.float32)
         if "pruning.keys" in model.arrays and not exact:
-            self._bias, keys, self._listed = (model.arrays[f"pruning.{name}"] for name in ("bias", "keys", "labels"))
-        self._frequent = KeyIndex(keys)
+            self._frequent = stored_index(model.arrays, "pruning.keys")
+            self._listed = stored(model.arrays, "pruning.labels", "u", self._frequent.size, self._width)
+            self._bias = stored(model.arrays, "pruning.bias", "f", size)
+            require((self._listed < size).all(), "a candidate is no label")
         self.clear()
-        transitions, size = self._scorer.transitions, len(self.labels)
-        shape = transitions.shape
-        if set(shape) != {size + 1} or len(shape) not in (2, 3) or transitions.dtype != np.float32:
-            raise ValueError("the transitions do not fit the labels")
-        if (self._bias.shape, self._listed.shape) != ((size,), (len(keys), self._width)) or (
-            self._listed >= size
-        ).any():
-            raise ValueError("the pruning does not fit the labels")
-        self.columns, self.cells = self._scorer.columns, self._scorer.cells
-        self.padding = max(self._scorer.reach, len(shape) - 1)
+        self.columns = self._scorer.columns
+        self.cells = self._scorer.cells
+        self.padding = max(self._scorer.reach, self._scorer.transitions.ndim - 1)
 
     def clear(self) -> None:
         """Forgets all word types."""
         self._scorer = self.new_scorer()
         self._candidates = Growing(np.min_scalar_type(len(self.labels)), self._width)
-        self._kinds = Growing(np.intp)
+        self._rules = Growing(np.intp)
 
     def extend(self, column: int, words: Words) -> None:
         """Takes in a column's next word types. The first of all is the padding."""
         scores = self._scorer.extend(column, words)
         if scores is None:
             return
-        kinds = self._limits.kinds(words)
+        rules = self._constraints.rules(words)
         scores = scores + self._bias
-        limited = kinds.nonzero()[0]
-        scores[limited] += self._limits.penalties.take(kinds.take(limited), axis=0)
+        constrained = rules.nonzero()[0]
+        scores[constrained] += self._constraints.penalties.take(rules.take(constrained), axis=0)
         candidates = prune(scores, self._width, self._margin)
         rows = self._frequent.find(words.hashes)
-        if (listed := (rows < self._frequent.size) & (kinds == 0)).any():
-            candidates[listed] = self._listed[rows[listed]]
+        listed = (rows < self._frequent.size) & (rules == 0)
+        candidates[listed] = self._listed[rows[listed]]
         if not len(self._candidates):
             candidates[0] = len(self.labels)
         self._candidates.extend(candidates)
-        self._kinds.extend(kinds)
+        self._rules.extend(rules)
 
     def decode(self, ids: Ids) -> Index:
         """The best label of each position."""
@@ -75,17 +74,20 @@ class Decoder:
 
     def probabilities(self, ids: Ids) -> Iterator[tuple[Index, Array]]:
         """Batches of positions, and each label's probability at them."""
-        emissions, labels = self._scorer.emissions(ids), np.arange(len(self.labels))
+        emissions = self._scorer.emissions(ids)
+        labels = np.arange(len(self.labels))
 
         def scores_at(positions: Index) -> Scores:
             scores = emissions(positions, np.broadcast_to(labels[:, None], (len(labels), len(positions)))).T
-            return scores + self._limits.penalties.take(self._kinds.array.take(ids[0].take(positions)), axis=0)
+            rules = self._rules.array.take(ids[0].take(positions))
+            return scores + self._constraints.penalties.take(rules, axis=0)
 
         return marginals(ids[0] > 0, scores_at, self._scorer.transitions)
 
     def confidence(self, ids: Ids, labels: Index) -> Array:
         """The probability of the given label at each position, counting every state that has its name."""
-        result, names = np.ones(len(labels)), np.unique(self.labels, return_inverse=True)[1]
+        result = np.ones(len(labels))
+        names = np.unique(self.labels, return_inverse=True)[1]
         for positions, probabilities in self.probabilities(ids):
             result[positions] = (probabilities * (names == names.take(labels.take(positions))[:, None])).sum(axis=1)
         return result
@@ -94,7 +96,8 @@ class Decoder:
 def prune(scores: Scores, width: int, margin: float) -> Index:
     """Each row's best `width` labels within `margin` of the best, filled up with the best. Spoils `scores`."""
     candidates = scores.argmax(axis=1).repeat(width).reshape(-1, width)
-    rows, picks = np.arange(len(scores)), candidates[:, 0]
+    rows = np.arange(len(scores))
+    picks = candidates[:, 0]
     floors = scores[rows, picks] - margin
     for rank in range(1, width):
         scores[rows, picks] = -np.inf
@@ -102,6 +105,7 @@ def prune(scores: Scores, width: int, margin: float) -> Index:
         close = (scores[rows, picks] >= floors.take(rows)).nonzero()[0]
         if not len(close):
             break
-        rows, picks = rows.take(close), picks.take(close)
+        rows = rows.take(close)
+        picks = picks.take(close)
         candidates[rows, rank] = picks
     return candidates

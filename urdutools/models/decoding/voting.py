@@ -8,12 +8,14 @@ from urdutools.arrays.hashing import mix
 from urdutools.arrays.types import Array, Index
 from urdutools.arrays.vocabulary import Growing
 from urdutools.models.attributes import Words
-from urdutools.models.decoding.constraints import Lexicon, Limits
+from urdutools.models.decoding.constraints import Constraints, Lexicon
 from urdutools.models.decoding.decoder import Decoder
-from urdutools.models.file import Model
+from urdutools.models.header import VotingHeader
+from urdutools.models.model import Model, require, stored
 from urdutools.models.scorers.scorer import Ids
 
 _CELLS = 1 << 20
+_DISCREDIT = 100  # Enough that all the wrong classifiers together only break ties.
 
 
 class Voter:
@@ -24,25 +26,27 @@ class Voter:
     """
 
     def __init__(self, model: Model, exact: bool = False, lexicon: Lexicon | None = None) -> None:
-        self.labels: list[str] = list(model.header["labels"])
-        self.fold: str = model.header["fold"]
-        self._groups: list[list[int]] = model.header["groups"]
+        header = model.header_of(VotingHeader)
+        self.labels = header.labels
+        self.fold = header.fold
+        self._groups = header.groups
+        grouped = {attribute for group in self._groups for attribute in group}
+        require(grouped and grouped == set(range(len(header.attributes))), "the groups do not fit the attributes")
         self._decoders = [Decoder(model.part(str(number)), exact) for number in range(len(self._groups))]
-        self._bundles = model.arrays["bundles"].astype(np.intp).reshape(len(self.labels), -1)
+        self._bundles = stored(model.arrays, "bundles", "u", len(self.labels), len(grouped)).astype(np.intp)
         self._meanings = [
-            model.arrays[f"meanings.{number}"].astype(np.intp).reshape(len(decoder.labels), len(group))
+            stored(model.arrays, f"meanings.{number}", "u", len(decoder.labels), len(group)).astype(np.intp)
             for number, (decoder, group) in enumerate(zip(self._decoders, self._groups, strict=True))
         ]
-        self._hierarchical = model.header["settings"]["voting"] == "hierarchical"
-        self._limits = Limits([model.header["lexicon"], lexicon or {}], self.labels, self.fold)
+        self._hierarchical = header.voting == "hierarchical"
+        self._constraints = Constraints([header.lexicon, lexicon or {}], self.labels, self.fold)
         self.columns = sorted({column for decoder in self._decoders for column in decoder.columns})
         self.padding = max(decoder.padding for decoder in self._decoders)
         self.cells = sum(decoder.cells for decoder in self._decoders)
-        self._kinds = Growing(np.intp)
-        self._vote(np.zeros((len(self._groups) + 1, 1), np.intp))
+        self._rules = Growing(np.intp)
 
     def clear(self) -> None:
-        self._kinds = Growing(np.intp)
+        self._rules = Growing(np.intp)
         for decoder in self._decoders:
             decoder.clear()
 
@@ -51,10 +55,10 @@ class Voter:
             if column in decoder.columns:
                 decoder.extend(column, words)
         if not column:
-            self._kinds.extend(self._limits.kinds(words))
+            self._rules.extend(self._constraints.rules(words))
 
     def decode(self, ids: Ids) -> Index:
-        verdicts = [*(decoder.decode(ids) for decoder in self._decoders), self._kinds.array.take(ids[0])]
+        verdicts = [*(decoder.decode(ids) for decoder in self._decoders), self._rules.array.take(ids[0])]
         hashes = np.zeros(len(ids[0]), np.uint64)
         for verdict in verdicts:
             hashes = mix(hashes, verdict + 1)
@@ -73,11 +77,11 @@ class Voter:
         return lowest
 
     def _vote(self, cases: Index) -> Index:
-        """The bundle for each column of `cases`, which holds each classifier's label and then the word's limits."""
+        """The bundle for each column of `cases`, which holds each classifier's label and then the word's rule."""
         said = [
             meanings.take(labels, axis=0, mode="clip") for meanings, labels in zip(self._meanings, cases, strict=False)
         ]
-        scores = self._limits.penalties.take(cases[-1], axis=0)  # (cases, bundles)
+        scores = self._constraints.penalties.take(cases[-1], axis=0)  # (cases, bundles)
         weights = np.ones((len(said), cases.shape[1]), np.float32)
         for attribute, values in enumerate(self._bundles.T):
             voters = [
@@ -91,12 +95,13 @@ class Voter:
             winners = values.take((scores + votes).argmax(axis=1))
             scores[values != winners[:, None]] = -np.inf
             for number, verdicts in voters:
-                weights[number, verdicts != winners] /= 100
+                weights[number, verdicts != winners] /= _DISCREDIT
         return scores.argmax(axis=1)
 
 
 def _tally(voters: Sequence[tuple[int, Index]], weights: Array, values: int) -> Array:
-    votes, rows = np.zeros((weights.shape[1], values), np.float32), np.arange(weights.shape[1])
+    votes = np.zeros((weights.shape[1], values), np.float32)
+    rows = np.arange(weights.shape[1])
     for number, verdicts in voters:
         votes[rows, verdicts] += weights[number]
     return votes

@@ -6,7 +6,8 @@ import numpy as np
 
 from urdutools.arrays.types import Index, Scores
 from urdutools.models.attributes import Words
-from urdutools.models.file import Model
+from urdutools.models.header import EnsembleHeader
+from urdutools.models.model import Model, require
 from urdutools.models.scorers.scorer import Emissions, Ids, Scorer, prepare_scorer
 
 
@@ -14,7 +15,8 @@ class EnsembleScorer:
     def __init__(self, members: Sequence[Scorer], shares: Sequence[float]) -> None:
         self._members = list(zip(members, shares, strict=True))
         self.columns = sorted({column for member in members for column in member.columns})
-        self.reach, self.cells = max(member.reach for member in members), sum(member.cells for member in members)
+        self.reach = max(member.reach for member in members)
+        self.cells = sum(member.cells for member in members)
         self.transitions: Scores = np.sum([share * member.transitions for member, share in self._members], axis=0)
 
     def extend(self, column: int, words: Words) -> Scores | None:
@@ -36,6 +38,7 @@ class EnsembleScorer:
 
 
 def prepare(model: Model) -> Callable[[], Scorer]:
-    shares = {name: float(share) for name, share in model.header["shares"].items()}
+    shares = model.header_of(EnsembleHeader).shares
+    require(shares, "an ensemble has no members")
     makers = [prepare_scorer(model.part(name)) for name in shares]
     return lambda: EnsembleScorer([make() for make in makers], list(shares.values()))

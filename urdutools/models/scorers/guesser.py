@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import regex
 
-from urdutools.arrays.hashing import KeyIndex, hash_strings, mix
+from urdutools.arrays.hashing import hash_strings, mix
 from urdutools.arrays.types import Codes, Scores
 from urdutools.models.attributes import Words, WordTable
-from urdutools.models.file import Model
+from urdutools.models.header import HmmHeader
+from urdutools.models.model import Model, require, stored, stored_index
 from urdutools.models.sparse import SparseRows
 
 # The tries that each guesser consults.
@@ -53,11 +54,16 @@ def trie_paths(words: Words, tries: Sequence[str], augmented: str, table: WordTa
 
 class Guesser:
     def __init__(self, model: Model, table: WordTable) -> None:
-        self._table, self._nodes, self.base = table, KeyIndex(model.arrays["tries.keys"]), model.arrays["rare"]
+        header = model.header_of(HmmHeader)
+        require(all(any(trie in tries for tries in GUESSERS.values()) for trie in header.tries), "unknown trie")
+        self._table = table
+        self._tries = header.tries
+        self._augmented = header.augmented
+        self._product = header.mixing == "product"
+        self._nodes = stored_index(model.arrays, "tries.keys")
+        self.base = stored(model.arrays, "rare", "f", None)  # P(tag) among rare words.
         self._counts = SparseRows(model.arrays, "tries", self._nodes.size, len(self.base))
-        self._tries, self._augmented = list(model.header["tries"]), str(model.header["augmented"])
-        self._weights = model.arrays["tries.weights"].reshape(len(self._tries))
-        self._product = model.header["mixing"] == "product"
+        self._weights = stored(model.arrays, "tries.weights", "f", len(self._tries))
 
     def estimates(self, words: Words) -> Iterator[Scores]:
         """Each trie's P(tag | word): (words, labels). A node's counts are smoothed towards its parent's estimate."""
@@ -71,9 +77,8 @@ class Guesser:
             yield found + left[0, :, None] * self.base
 
     def __call__(self, words: Words) -> Scores:
-        return mixture(list(self.estimates(words)), self._weights, self.base, self._product) + np.zeros(
-            (len(words), 1), np.float32
-        )
+        guesses = mixture(list(self.estimates(words)), self._weights, self.base, self._product)
+        return np.broadcast_to(guesses, (len(words), len(self.base))).copy()
 
 
 def mixture(estimates: Sequence[Scores], weights: Scores, base: Scores, product: bool) -> Scores:

@@ -8,36 +8,42 @@ from collections.abc import Callable
 
 import numpy as np
 
-from urdutools.arrays.hashing import KeyIndex
 from urdutools.arrays.types import Index, Scores
 from urdutools.arrays.vocabulary import Growing
 from urdutools.models.attributes import Words, WordTable
-from urdutools.models.file import Model
+from urdutools.models.header import HmmHeader
+from urdutools.models.model import Model, require, stored, stored_index
 from urdutools.models.scorers.guesser import Guesser
 from urdutools.models.scorers.scorer import IMPOSSIBLE, Emissions, Ids, Scorer
 from urdutools.models.scorers.smoothing import SMOOTHERS
 from urdutools.models.sparse import SparseRows
 
 MAX_CELLS = 1 << 25
+_UNSEEN_STATE = 0.01  # The count of a state that never occurs.
 
 
 class Lexical:
     """P(state | word): a known word's counts, smoothed towards what the guesser and the analyser make of it."""
 
     def __init__(self, model: Model) -> None:
-        labels: list[str] = model.header["labels"]
-        self.tag_of = model.arrays["states"].astype(np.intp).reshape(len(labels))
-        self.priors, self.tags = model.arrays["priors"].reshape(len(labels)), int(self.tag_of.max()) + 1
-        self._table = WordTable(model.arrays)
-        self._guesser, self._doubt = Guesser(model, self._table), float(model.header["doubt"])
-        self._known = KeyIndex(model.arrays["counts.keys"])
+        header = model.header_of(HmmHeader)
+        labels = header.labels
+        self.tag_of = stored(model.arrays, "states", "u", len(labels)).astype(np.intp)
+        self.priors = stored(model.arrays, "priors", "f", len(labels))
+        self.tags = int(self.tag_of.max()) + 1
+        self._guesser = Guesser(model, WordTable(model.arrays))
+        require(len(self._guesser.base) == self.tags, "the guesser does not fit the tags")
+        self._doubt = header.doubt
+        self._known = stored_index(model.arrays, "counts.keys")
         self._counts = SparseRows(model.arrays, "counts", self._known.size, len(labels))
-        self._analysed = KeyIndex(model.arrays["analyses.keys"])
+        self._analysed = stored_index(model.arrays, "analyses.keys")
         self._analyses = SparseRows(model.arrays, "analyses", self._analysed.size, self.tags)
 
     def __call__(self, words: Words) -> Scores:
         guesses = self._guesser(words)
-        if len(listed := ((rows := self._analysed.find(words.hashes)) < self._analysed.size).nonzero()[0]):
+        rows = self._analysed.find(words.hashes)
+        listed = (rows < self._analysed.size).nonzero()[0]
+        if len(listed):
             # The analyser's weights take the place of the prior that the guesses start from.
             narrowed = guesses[listed] / self._guesser.base * self._analyses.take(rows[listed])
             guesses[listed] = narrowed / narrowed.sum(axis=1, keepdims=True)
@@ -49,8 +55,11 @@ class Lexical:
 
 class HmmScorer:
     def __init__(self, lexical: Lexical, transitions: Scores) -> None:
-        self._lexical, self.transitions = lexical, transitions
-        self.columns, self.reach, self.cells = [0], 0, lexical.tags
+        self._lexical = lexical
+        self.transitions = transitions
+        self.columns = [0]
+        self.reach = 0
+        self.cells = lexical.tags
         self._scores = Growing(np.float32, lexical.tags)
         self._possible = Growing(np.uint8, -(-len(transitions) // 8))  # A bit for each state.
 
@@ -71,7 +80,8 @@ class HmmScorer:
 
     def emissions(self, ids: Ids) -> Emissions:
         def score(positions: Index, candidates: Index) -> Scores:
-            table, types = self._scores.array, ids[0].take(positions)
+            table = self._scores.array
+            types = ids[0].take(positions)
             scores = table.take(
                 types * table.shape[1] + self._lexical.tag_of.take(candidates, mode="clip"), mode="clip"
             )
@@ -86,23 +96,27 @@ class HmmScorer:
 
 def transitions(model: Model, tag_of: Index) -> Scores:
     """log P(state | history). The file holds the n-gram counts, which are far smaller than this table."""
-    states, order = len(tag_of) + 1, int(model.header["settings"]["order"])
-    if order not in (2, 3) or states**order > MAX_CELLS:
-        raise ValueError("too many transitions")
-    grams, uses = np.unravel_index(model.arrays["ngrams.cells"], (states,) * order), model.arrays["ngrams.counts"]
+    header = model.header_of(HmmHeader)
+    order = header.order
+    states = len(tag_of) + 1
+    require(order in (2, 3) and states**order <= MAX_CELLS and header.smoothing in SMOOTHERS, "unknown transitions")
+    cells = stored(model.arrays, "ngrams.cells", "u", None)
+    uses = stored(model.arrays, "ngrams.counts", "u", len(cells))
+    require((cells < states**order).all(), "an n-gram has no such state")
+    grams = np.unravel_index(cells, (states,) * order)
 
     def smoothed(classes: Index) -> Scores:
         counts = np.zeros((classes[-1] + 1,) * order, np.int32)
         np.add.at(counts, tuple(classes.take(axis) for axis in grams), uses)
-        return SMOOTHERS[model.header["settings"]["smoothing"]](counts).astype(np.float32)
+        return SMOOTHERS[header.smoothing](counts).astype(np.float32)
 
-    table, tags = smoothed(np.arange(states)), np.append(tag_of, tag_of.max() + 1)
+    table = smoothed(np.arange(states))
+    tags = np.append(tag_of, tag_of.max() + 1)
     if tags[-1] + 1 < states:
         # A word's own states are seen too seldom to stand alone, so their chain is averaged with that of plain tags.
-        by_state = np.bincount(grams[-1], uses, states) + 0.01
-        coarse = smoothed(tags)[np.ix_(*[tags] * order)] * (by_state / np.bincount(tags, by_state)[tags]).astype(
-            np.float32
-        )
+        by_state = np.bincount(grams[-1], uses, states) + _UNSEEN_STATE
+        share_of_tag = (by_state / np.bincount(tags, by_state)[tags]).astype(np.float32)
+        coarse = smoothed(tags)[np.ix_(*[tags] * order)] * share_of_tag
         table = np.sqrt(table * coarse)
         table /= table.sum(axis=-1, keepdims=True)
     logs = np.log(table)

@@ -8,42 +8,53 @@ from urdutools.arrays.hashing import KeyIndex
 from urdutools.arrays.types import Index, Scores
 from urdutools.models.attributes import WordTable
 from urdutools.models.features import FeatureSums
-from urdutools.models.file import Model
-from urdutools.models.scorers.scorer import Emissions, Ids, Scorer
+from urdutools.models.header import LinearHeader
+from urdutools.models.model import Model, stored_index
+from urdutools.models.scorers.scorer import Emissions, Ids, Scorer, stored_transitions
 from urdutools.models.sparse import SparseRows
-from urdutools.models.templates import Template, parse_templates
+from urdutools.models.templates import parse_templates
 
 
 class LinearScorer:
     def __init__(self, sums: FeatureSums, transitions: Scores) -> None:
-        self._sums, self.transitions = sums, transitions
-        self.columns, self.reach, self.cells, self.extend = sums.columns, sums.reach, sums.cells, sums.extend
+        self._sums = sums
+        self.transitions = transitions
+        self.columns = sums.columns
+        self.reach = sums.reach
+        self.cells = sums.cells
+        self.extend = sums.extend
 
     def emissions(self, ids: Ids) -> Emissions:
         def score(positions: Index, candidates: Index) -> Scores:
             # Most tokens have two candidates, and the rest of their column repeats the first.
             wide = (candidates[2:3] != candidates[0]).nonzero()[1]
-            pairs, others = candidates[:2], candidates[2:].take(wide, axis=1)
-            sums = np.zeros(pairs.shape, np.float32), np.zeros(others.shape, np.float32)
+            pairs = candidates[:2]
+            others = candidates[2:].take(wide, axis=1)
+            pair_scores = np.zeros(pairs.shape, np.float32)
+            other_scores = np.zeros(others.shape, np.float32)
             for matrix, rows in self._sums.terms(ids, positions):
                 starts = rows * matrix.shape[1]
-                for total, cells in zip(sums, (pairs + starts, others + starts.take(wide)), strict=True):
-                    total += matrix.take(cells, mode="clip")
+                pair_scores += matrix.take(pairs + starts, mode="clip")
+                other_scores += matrix.take(others + starts.take(wide), mode="clip")
             scores = np.empty(candidates.shape, np.float32)
-            scores[:2], scores[2:] = sums[0], sums[0][0]
-            scores[2:, wide] = sums[1]
+            scores[:2] = pair_scores
+            scores[2:] = pair_scores[0]
+            scores[2:, wide] = other_scores
             return scores
 
         return score
 
 
-def read_weights(model: Model, width: int) -> tuple[list[Template], KeyIndex, Scores]:
-    """A model's templates, its features, and a row of weights for each feature and one of zeros."""
-    features = KeyIndex(model.arrays["features"])
-    weights = SparseRows(model.arrays, "weights", features.size, width).dense()
-    return parse_templates(enumerate(model.header["templates"]), model.name), features, weights
+def read_weights(model: Model, labels: int) -> tuple[KeyIndex, Scores]:
+    """A model's features, and a row of weights for each feature and one of zeros."""
+    features = stored_index(model.arrays, "features")
+    return features, SparseRows(model.arrays, "weights", features.size, labels).dense()
 
 
 def prepare(model: Model) -> Callable[[], Scorer]:
-    parts, table = read_weights(model, len(model.header["labels"])), WordTable(model.arrays)
-    return lambda: LinearScorer(FeatureSums(*parts, table), model.arrays["transitions"])
+    header = model.header_of(LinearHeader)
+    templates = parse_templates(enumerate(header.templates), model.name)
+    features, weights = read_weights(model, len(header.labels))
+    table = WordTable(model.arrays)
+    transitions = stored_transitions(model, len(header.labels))
+    return lambda: LinearScorer(FeatureSums(templates, features, weights, table), transitions)

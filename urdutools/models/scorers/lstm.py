@@ -5,15 +5,15 @@ from collections.abc import Callable
 import numpy as np
 
 from urdutools.arrays.batches import Steps, length_batches, runs
-from urdutools.arrays.hashing import KeyIndex
 from urdutools.arrays.pieces import ranges
 from urdutools.arrays.types import Index, Scores
 from urdutools.arrays.vocabulary import Growing
 from urdutools.models.attributes import Words, WordTable
 from urdutools.models.features import FeatureSums
-from urdutools.models.file import Model
+from urdutools.models.header import LstmHeader
+from urdutools.models.model import Model, stored, stored_index
 from urdutools.models.scorers.recurrent import run_lstm
-from urdutools.models.scorers.scorer import Emissions, Ids, Scorer
+from urdutools.models.scorers.scorer import Emissions, Ids, Scorer, stored_transitions
 from urdutools.models.templates import parse_templates
 
 LAYERS = ("projection", "input", "recurrent", "bias", "output", "output_bias")
@@ -30,9 +30,14 @@ def in_parts(starts: Index, lengths: Index) -> tuple[Index, Index]:
 
 class LstmScorer:
     def __init__(self, sums: FeatureSums, table: WordTable, weights: dict[str, Scores], transitions: Scores) -> None:
-        self._sums, self._table, self._weights, self.transitions = sums, table, weights, transitions
+        self._sums = sums
+        self._table = table
+        self._weights = weights
+        self.transitions = transitions
         self._projected = Growing(np.float32, weights["input"].shape[1])
-        self.columns, self.reach, self.cells = sums.columns, sums.reach, sums.cells + weights["input"].shape[1]
+        self.columns = sums.columns
+        self.reach = sums.reach
+        self.cells = sums.cells + weights["input"].shape[1]
 
     def extend(self, column: int, words: Words) -> Scores | None:
         if self._sums.extend(column, words) is None:
@@ -56,11 +61,27 @@ class LstmScorer:
         return lambda positions, candidates: scores.take(positions * scores.shape[1] + candidates, mode="clip")
 
 
+def _layers(model: Model, width: int, labels: int) -> dict[str, Scores]:
+    directions, hidden, gates = stored(model.arrays, "recurrent", "f", None, None, None).shape
+    shapes = {
+        "projection": (None, width),
+        "input": (directions, width, gates),
+        "recurrent": (directions, hidden, 4 * hidden),
+        "bias": (directions, 1, gates),
+        "output": (width + directions * hidden, labels),
+        "output_bias": (labels,),
+    }
+    return {name: stored(model.arrays, name, "f", *shapes[name]).astype(np.float32) for name in LAYERS}
+
+
 def prepare(model: Model) -> Callable[[], Scorer]:
-    templates = parse_templates(enumerate(model.header["templates"]), model.name)
-    features, table = KeyIndex(model.arrays["features"]), WordTable(model.arrays)
-    scales = model.arrays["embeddings.scales"].astype(np.float32).reshape(features.size, 1)
-    embeddings = np.pad(model.arrays["embeddings"] * scales, ((0, 1), (0, 0)))
-    weights = {name: model.arrays[name].astype(np.float32) for name in LAYERS}
-    transitions = model.arrays["transitions"]
+    header = model.header_of(LstmHeader)
+    templates = parse_templates(enumerate(header.templates), model.name)
+    features = stored_index(model.arrays, "features")
+    table = WordTable(model.arrays)
+    scales = stored(model.arrays, "embeddings.scales", "f", features.size).astype(np.float32)
+    embeddings = stored(model.arrays, "embeddings", "i", features.size, None) * scales[:, None]
+    embeddings = np.pad(embeddings, ((0, 1), (0, 0)))
+    weights = _layers(model, embeddings.shape[1], len(header.labels))
+    transitions = stored_transitions(model, len(header.labels))
     return lambda: LstmScorer(FeatureSums(templates, features, embeddings, table), table, weights, transitions)

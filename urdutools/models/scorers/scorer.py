@@ -1,15 +1,16 @@
-"""What a learner's model must offer to be decoded, and the padded layout that it works on."""
+"""What a model must offer to be decoded. Each kind of model has a module here, named for it, with `prepare`."""
 
 from collections.abc import Callable, Mapping
 from importlib import import_module
 from typing import Protocol, TypeAlias
 
+import numpy as np
+
 from urdutools.arrays.types import Index, Scores
 from urdutools.models.attributes import Words
-from urdutools.models.file import Model
+from urdutools.models.header import VotingHeader
+from urdutools.models.model import Model, require, stored
 
-# For each learner, the module whose `prepare` runs its models.
-SCORERS = {"crf": "linear", "hmm": "hmm", "svm": "linear", "lstm": "lstm", "lstm-crf": "lstm", "ensemble": "ensemble"}
 IMPOSSIBLE = -1e4  # A finite stand-in for log 0, so that a word held to such a tag still has a path.
 
 # Type ids for each column. Id 0 pads the sentences, and its one label is the extra, last one.
@@ -32,4 +33,9 @@ class Scorer(Protocol):
 
 def prepare_scorer(model: Model) -> Callable[[], Scorer]:
     """A maker of the model's scorers, each with an empty store of word types."""
-    return import_module(f"urdutools.models.scorers.{SCORERS[model.header['learner']]}").prepare(model)
+    require(model.header.kind != VotingHeader.kind, "a voting model stands inside another")
+    return import_module(f"urdutools.models.scorers.{model.header.kind}").prepare(model)
+
+
+def stored_transitions(model: Model, labels: int) -> Scores:
+    return stored(model.arrays, "transitions", "f", labels + 1, labels + 1).astype(np.float32, copy=False)

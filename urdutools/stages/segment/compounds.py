@@ -8,7 +8,7 @@ import numpy as np
 from urdutools.arrays.hashing import hash_strings, mix
 from urdutools.arrays.types import Array, Codes, Index, Mask
 from urdutools.arrays.vocabulary import TypeCache
-from urdutools.models.file import Model
+from urdutools.models.model import Model
 from urdutools.models.tagger import BlockTagger
 from urdutools.script import wordlists
 from urdutools.script.keys import fold

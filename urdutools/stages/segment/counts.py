@@ -4,8 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from urdutools.arrays.hashing import KeyIndex, mix
+from urdutools.arrays.hashing import mix
 from urdutools.arrays.types import Array, Codes, Index, Mask
+from urdutools.models.model import key_index, stored, stored_index
 
 STEPS_PER_BIT = 4  # Levels for each doubling of a count.
 _HALF_HASH_BITS = np.uint64(32)
@@ -34,21 +35,17 @@ class WordCounts:
     """
 
     def __init__(self, arrays: Mapping[str, Array]) -> None:
-        self.words = KeyIndex(arrays["usage.words"])
-        self.levels = _with_unknown_row(arrays["usage.levels"])
+        self.words = stored_index(arrays, "usage.words")
+        size = self.words.size
+        self.levels = _with_unknown_row(stored(arrays, "usage.levels", "u", size))
         # A string that is more often written as two words is no word, however common.
-        self.genuine: Mask = _with_unknown_row(arrays["usage.genuine"]) > 0
-        coarse_classes, fine_classes = arrays["usage.classes"].reshape(2, self.words.size)
+        self.genuine: Mask = _with_unknown_row(stored(arrays, "usage.genuine", "u", size)) > 0
+        coarse_classes, fine_classes = stored(arrays, "usage.classes", "u", 2, size)
         self.coarse_classes = _with_unknown_row(coarse_classes)
         self.fine_classes = _with_unknown_row(fine_classes)
 
-        self._pairs = KeyIndex(arrays["usage.pairs"].astype(np.uint64) << _HALF_HASH_BITS)
-        self._pair_levels = _with_unknown_row(arrays["usage.pair_levels"])
-
-        words_agree = self.levels.shape == self.genuine.shape == (self.words.size + 1,)
-        pairs_agree = self._pair_levels.shape == (self._pairs.size + 1,)
-        if not (words_agree and pairs_agree):
-            raise ValueError("the usage tables are ragged")
+        self._pairs = key_index(stored(arrays, "usage.pairs", "u", None).astype(np.uint64) << _HALF_HASH_BITS)
+        self._pair_levels = _with_unknown_row(stored(arrays, "usage.pair_levels", "u", self._pairs.size))
 
         # Each word's negative log probability, in nats.
         counts = np.exp2((self.levels - 1.0) / STEPS_PER_BIT)

@@ -6,9 +6,11 @@ import numpy as np
 
 from urdutools.arrays.types import Index, Mask, Scores
 from urdutools.models.decoding.viterbi import viterbi
-from urdutools.models.file import Model
+from urdutools.models.header import GapsHeader
+from urdutools.models.model import Model, stored
 from urdutools.models.scorers.linear import read_weights
-from urdutools.models.templates import Hasher
+from urdutools.models.scorers.scorer import stored_transitions
+from urdutools.models.templates import Hasher, parse_templates
 from urdutools.stages.segment.counts import WordCounts
 from urdutools.stages.segment.evidence import Evidence
 from urdutools.stages.segment.lattice import WordLattice
@@ -29,12 +31,14 @@ class GapModel:
     """Gaps that are not open are inside a word, and cut the chain as a sentence's end does."""
 
     def __init__(self, model: Model, word_counts: WordCounts) -> None:
-        self._word_counts, self._transitions = word_counts, model.arrays["transitions"]
-        templates, self._features, self._weights = read_weights(model, len(self._transitions) - 1)
-        self._hasher = Hasher(templates)
-        self._least_odds = float(model.header["least_odds"])
-        # What it costs to overrule the writer: to cut where there is no space, and to close one that there is.
-        self._caution = np.array(model.header["caution"], np.float32).reshape(2)
+        header = model.header_of(GapsHeader)
+        self._word_counts = word_counts
+        labels = len(stored(model.arrays, "transitions", "f", None, None)) - 1
+        self._transitions = stored_transitions(model, labels)
+        self._features, self._weights = read_weights(model, labels)
+        self._hasher = Hasher(parse_templates(enumerate(header.templates), model.name))
+        self._least_odds = header.least_odds
+        self._cutting_cost, self._closing_cost = np.array(header.caution, np.float32)
 
     def __call__(self, letters: Letters) -> Index:
         lattice = WordLattice(letters, self._word_counts, self._word_counts.costs)
@@ -45,7 +49,7 @@ class GapModel:
             scores = np.zeros((len(slots), size), np.float32)
             for rows in found:
                 scores += self._weights.take(rows, axis=0)
-            scores[:, INSIDE] += np.where(letters.before.take(slots) == SPACE, -self._caution[1], self._caution[0])
+            scores[:, INSIDE] += np.where(letters.before.take(slots) == SPACE, -self._closing_cost, self._cutting_cost)
             return scores.T
 
         candidates = np.where(asked[:, None], np.arange(size, dtype=np.uint8), np.uint8(size))

@@ -8,7 +8,9 @@ from urdutools.arrays.pieces import windows
 from urdutools.arrays.types import Mask
 from urdutools.errors import InputError
 from urdutools.formats.table import Table
-from urdutools.models.file import load_model, reading
+from urdutools.models.file import load_model
+from urdutools.models.header import SegmentHeader
+from urdutools.models.model import reading
 from urdutools.script.letters import ZWNJ
 from urdutools.stages.segment.compounds import Compounder
 from urdutools.stages.segment.counts import WordCounts
@@ -29,17 +31,17 @@ class Segmenter:
         joined = [entry for entry in choices.words if len(entry.split()) > 1 and not entry.startswith("!")]
         apart = [entry[1:] for entry in choices.words if len(entry.split()) > 1 and entry.startswith("!")]
         with reading(model.name):
-            if model.header["task"] != "segment":
+            if not isinstance(model.header, SegmentHeader):
                 raise InputError("is not a segment model; make one with urdu-train --task segment", model.name)
             word_counts = WordCounts(model.arrays)
             part = model.part("scratch" if choices.from_scratch else "repair")
             label = MaximumMatching(word_counts) if choices.method == "maxmatch" else GapModel(part, word_counts)
             self._cut: Callable[[Tokens, Mask, Mask], Cuts]
-            kept = [*whole, *model.header["protected"]]
+            kept = [*whole, *model.header.protected]
             self._cut = FromScratch(label, whole) if choices.from_scratch else Repairer(label, word_counts, kept, apart)
             self._compounder = None
             if choices.compounds:
-                learnt = model.part("compounds") if "compounds" in model.header["parts"] else None
+                learnt = model.parts.get("compounds")
                 self._compounder = Compounder(learnt, joined, apart)
 
     def text(self, tokens: Tokens) -> bytes:

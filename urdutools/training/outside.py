@@ -1,0 +1,57 @@
+"""What a classes file knows of words, beyond the corpus that is being learnt."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+
+from urdutools.arrays.types import Array, Codes
+from urdutools.errors import InputError
+from urdutools.models.attributes import WordTable
+from urdutools.models.file import BUNDLED, load_model
+from urdutools.models.header import ClassesHeader
+from urdutools.models.model import Model, reading
+
+BUNDLED_CLASSES = BUNDLED / "urdu.classes"
+CLASS_COUNTS = (64, 256, 1024)
+# Attributes from a classes file. Templates that read one are left out where it is not at hand.
+OUTSIDE_ATTRIBUTES = (*(f"class{count}" for count in CLASS_COUNTS), "upos", "cle")
+_SAME_TAGSET = 0.9  # A corpus with this share of its tags in a tagset is taken to use it.
+
+
+class Outside(NamedTuple):
+    keys: Codes
+    columns: dict[str, Array]
+    credit: list[str]
+
+    def only(self, names: Collection[str]) -> "Outside":
+        columns = {name: values for name, values in self.columns.items() if name in names}
+        return Outside(self.keys, columns, self.credit if columns else [])
+
+    def joined_to(self, own: tuple[Codes, dict[str, Array]]) -> WordTable:
+        return WordTable.of(own, (self.keys, self.columns)) if self.columns else WordTable.of(own)
+
+
+def load_classes(classes: Model | str | None, fold: str) -> Model | None:
+    if classes is None or (classes == "bundled" and fold != "urdu"):
+        return None
+    model = load_model(BUNDLED_CLASSES if classes == "bundled" else classes)
+    if not isinstance(model.header, ClassesHeader):
+        raise InputError("holds no word classes; make them with urdu-train --task classes", model.name)
+    if model.header.fold != fold:
+        raise InputError(f"was made with --fold {model.header.fold}; train with the same", model.name)
+    return model
+
+
+def load_outside(classes: Model | str | None, fold: str, labels: list[str]) -> Outside:
+    """`labels` are those of the corpus's tokens."""
+    model = load_classes(classes, fold)
+    if model is None:
+        return Outside(np.zeros(0, np.uint64), {}, [])
+    header = model.header_of(ClassesHeader)
+    with reading(model.name):
+        table = WordTable(model.arrays)
+    # Tags from a corpus with this tagset may be these very labels, or those of the test set.
+    own = [name for name, tagset in header.tagsets.items() if np.isin(labels, tagset).mean() > _SAME_TAGSET]
+    columns = {name: values for name, values in table.columns.items() if name not in own}
+    return Outside(table.keys, columns, [text for name, text in header.credit.items() if name not in own])
