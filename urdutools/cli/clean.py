@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from urdutools.cli.common import options
-from urdutools.cli.common.filters import check_side_file, filter_options, run_filter
+from urdutools.cli.common.filters import filter_options, run_filter
 from urdutools.corpus.clean import Cleaner
 from urdutools.corpus.sifting import Sifter
 from urdutools.streams.output import open_output
@@ -14,7 +14,9 @@ from urdutools.streams.output import open_output
 
 @options.command("clean", "urdu-clean --dropped dropped.tsv news.txt | urdu-tag -m tweets --lines")
 @click.option("--min-words", type=click.IntRange(0), default=4, metavar="N", help="Drop shorter posts (default: 4).")
-@click.option("--dropped", type=options.PATH, metavar="FILE", help="Save each dropped post after its reason and a tab.")
+@click.option(
+    "--dropped", type=options.SIDE_FILE, metavar="FILE", help="Save each dropped post after its reason and a tab."
+)
 @filter_options(("text", "jsonl"))
 def command(min_words: int, dropped: str | None, **io: Any) -> None:
     """Drop duplicate, very short and non-Urdu posts.
@@ -24,7 +26,6 @@ def command(min_words: int, dropped: str | None, **io: Any) -> None:
     first stays. Sindhi, Pashto, Punjabi, Arabic and Persian are told by their letters and commonest
     words. Each distinct post takes 8 bytes of memory, and briefly up to 20. One process does the work.
     """
-    check_side_file("--dropped", dropped, *io["files"], io["output"], io["skip_bad"] or "")
     cleaner = Cleaner(min_words)
     io["jobs"] = 1  # Whether a post stays depends on all before it.
     with open_output(dropped or os.devnull) as saved:

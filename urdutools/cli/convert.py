@@ -46,7 +46,7 @@ from urdutools.streams.output import open_output
     help="find ends a sentence at each stop (default: only in a file that has no sentence breaks).",
 )
 @options.text_field
-@options.output
+@options.filter_output
 @options.encoding
 @options.jobs
 @options.quiet

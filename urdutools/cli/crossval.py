@@ -37,7 +37,7 @@ def _percents(ctx: click.Context, param: click.Parameter, text: str) -> list[int
 @click.option("--folds", type=click.IntRange(2, 100), default=10, metavar="K", help="Default: 10.")
 @options.by
 @click.option("--sizes", default="100", callback=_percents, metavar="LIST", help="Train on these percents of the data.")
-@click.option("--plot", type=options.PATH, metavar="FILE", help="Draw the learning curves: .png, .svg or .pdf.")
+@click.option("--plot", type=options.OUTPUT, metavar="FILE", help="Draw the learning curves: .png, .svg or .pdf.")
 @options.column
 @learner_options
 @options.source(LABELLED)

@@ -39,8 +39,8 @@ _NEED_SAME_TOKENS = ("model", "train", "compare", "show", "errors", "plot_confus
 @click.option("--compare", type=options.PATH, metavar="FILE", help="Test the difference from another system's output.")
 @click.option("--show", multiple=True, type=click.Choice((*SECTIONS, "all")), help="Add a table; repeatable.")
 @click.option("--errors", type=options.POSITIVE, metavar="N", help="List the first N wrong tokens in context.")
-@click.option("--plot-confusion", type=options.PATH, metavar="FILE", help="Draw a heat map: .png, .svg or .pdf.")
-@click.option("--plot-tags", type=options.PATH, metavar="FILE", help="Draw each tag's precision, recall and F1.")
+@click.option("--plot-confusion", type=options.OUTPUT, metavar="FILE", help="Draw a heat map: .png, .svg or .pdf.")
+@click.option("--plot-tags", type=options.OUTPUT, metavar="FILE", help="Draw each tag's precision, recall and F1.")
 @options.seed
 @options.source(("text", *LABELLED))
 @report_options

@@ -6,8 +6,9 @@ from typing import Any
 import click
 
 from urdutools.cli.common import options
+from urdutools.cli.common.guard import Guard
 from urdutools.corpus.records import read_records
-from urdutools.corpus.splits import deal, name_folds, name_splits, write_parts
+from urdutools.corpus.splits import deal, is_written, name_folds, name_splits, part_paths, stale_parts, write_parts
 from urdutools.errors import OptionError
 from urdutools.formats.reader import Reader
 from urdutools.formats.registry import FORMATS
@@ -26,7 +27,14 @@ def _shares(ctx: click.Context, param: click.Parameter, text: str | None) -> lis
 
 @options.command("split", "urdu-split train.tsv -o parts", "urdu-split --folds 5 --seed 1 train.tsv -o folds")
 @options.files
-@click.option("-o", "--output", required=True, type=options.PATH, metavar="FOLDER", help="Where to write the parts.")
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    type=click.Path(file_okay=False),
+    metavar="FOLDER",
+    help="Where to write the parts.",
+)
 @click.option("--ratios", callback=_shares, metavar="LIST", help="Of train,test or train,dev,test (default: 80,10,10).")
 @click.option("--folds", type=click.IntRange(2, 100), metavar="K", help="Write train-1, test-1 and so on up to K.")
 @options.by
@@ -39,7 +47,8 @@ def command(files: Sequence[str], output: str, ratios: list[float] | None, folds
     """Split a corpus at random into train, dev and test, or into folds.
 
     The parts keep the input's format and order. The same seed gives the same parts, and the
-    same folds as urdu-crossval uses. The corpus is held in memory.
+    same folds as urdu-crossval uses. The corpus is held in memory. The parts of an earlier
+    split in FOLDER are replaced or removed, unless they have been edited.
     """
     if ratios and folds:
         raise OptionError("--ratios and --folds contradict each other; choose one")
@@ -47,6 +56,10 @@ def command(files: Sequence[str], output: str, ratios: list[float] | None, folds
     shares = [1.0] * folds if folds else ratios or _DEFAULT_SHARES
     parts = deal(records.documents, shares, flags["by"], flags["seed"], ", ".join(map(source_name, files)))
     members = name_folds(parts, folds) if folds else name_splits(parts, len(shares))
-    write_parts(records, members, output, files)
+    by_path = part_paths(records, members, output)
+    stale = stale_parts(list(by_path))
+    unchanged = [path for path, chosen in by_path.items() if is_written(records, chosen, path)]
+    with Guard(click.get_current_context()).claiming([*by_path, *stale], "a part", unchanged):
+        write_parts(records, by_path, stale)
     if not flags["quiet"]:
         options.say(", ".join(f"{name} {chosen.sum()}" for name, chosen in members.items()))

@@ -31,7 +31,7 @@ from urdutools.training.train import train
     "urdu-train --classes my.classes --features khan2019 -o khan.model train.tsv",
 )
 @options.files
-@click.option("-o", "--output", type=options.PATH, default="-", metavar="FILE", help="The model file to write.")
+@click.option("-o", "--output", type=options.OUTPUT, default="-", metavar="FILE", help="The model file to write.")
 @click.option(
     "--task", type=click.Choice(("tag", "segment", "classes")), default="tag", help="What to learn (default: tag)."
 )
@@ -75,8 +75,6 @@ def command(
     """
     if output == "-" and os.isatty(1):
         raise OptionError("a model is not text; name its file with -o")
-    if any(os.path.realpath(output) == os.path.realpath(path) for path in (*files, dev) if path and path != "-"):
-        raise OptionError(f"the model would replace {output}, which is read; give -o another name")
     for flag, given, tasks in (
         ("--learner", learner != "crf", "tag"),
         ("--dev", dev, "tag"),

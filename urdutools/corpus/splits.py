@@ -1,18 +1,19 @@
 """Deals the sentences or documents of a corpus into parts, at random but repeatably."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from itertools import compress
+from pathlib import Path
 
 import numpy as np
 
 from urdutools.arrays.types import Index, Mask
 from urdutools.corpus.records import Records
-from urdutools.errors import InputError, OptionError
+from urdutools.errors import InputError
+from urdutools.formats.registry import format_named
 from urdutools.streams.output import open_output
-
-_ENDINGS = {"columns": "tsv", "conllu": "conllu", "jsonl": "jsonl"}
 
 
 def deal(documents: Sequence[int], shares: Sequence[float], by: str, seed: int, source: str) -> Index:
@@ -53,17 +54,39 @@ def name_folds(parts: Index, count: int) -> dict[str, Mask]:
     return members
 
 
-def write_parts(records: Records, members: Mapping[str, Mask], folder: str, inputs: Sequence[str]) -> None:
-    """A file for each part. None is replaced until all are written, and none may be one of `inputs`."""
-    ending = _ENDINGS.get(records.layout.format, "txt")
-    paths = [os.path.join(folder, f"{name}.{ending}") for name in members]
-    if clash := set(map(os.path.realpath, paths)).intersection(map(os.path.realpath, inputs)):
-        raise OptionError(f"a part would replace {clash.pop()}, which is read; give -o another folder")
-    header = "\t".join(records.layout.header) + "\n" if records.layout.header else ""
-    os.makedirs(folder, exist_ok=True)
+def part_paths(records: Records, members: Mapping[str, Mask], folder: str) -> dict[str, Mask]:
+    """The sentences of each part, by the path of its file."""
+    endings = format_named(records.layout.format).endings or (".txt",)
+    return {os.path.join(folder, name + endings[0]): chosen for name, chosen in members.items()}
+
+
+def stale_parts(paths: Sequence[str]) -> list[str]:
+    """The files that would pass for parts of the same split: dev beside train and test, or a further fold."""
+    folder, first = os.path.split(paths[0])
+    stem, ending = os.path.splitext(first)
+    names = "dev" if stem == "train" else r"(train|test)-\d+"
+    present = sorted(os.listdir(folder)) if os.path.isdir(folder) else []
+    alike = [os.path.join(folder, name) for name in present if re.fullmatch(names + re.escape(ending), name)]
+    return [path for path in alike if path not in paths]
+
+
+def is_written(records: Records, chosen: Mask, path: str) -> bool:
+    """Whether the file already holds just this part."""
+    return os.path.isfile(path) and Path(path).read_bytes() == _content(records, chosen)
+
+
+def write_parts(records: Records, parts: Mapping[str, Mask], stale: Sequence[str]) -> None:
+    """No file is replaced, and no stale one removed, until all are written."""
     with ExitStack() as stack:
-        for path, chosen in zip(paths, members.values(), strict=True):
+        for path, chosen in parts.items():
+            os.makedirs(os.path.dirname(path), exist_ok=True)
             stream = stack.enter_context(open_output(path))
-            stream.write(header.encode())
-            stream.writelines(compress(records.texts, chosen))
+            stream.write(_content(records, chosen))
             stream.flush()
+    for path in stale:
+        os.remove(path)
+
+
+def _content(records: Records, chosen: Mask) -> bytes:
+    header = "\t".join(records.layout.header) + "\n" if records.layout.header else ""
+    return b"".join([header.encode(), *compress(records.texts, chosen)])

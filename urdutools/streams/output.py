@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from typing import IO
 
 COMPRESSED = {".gz": "gz", ".bz2": "bz2", ".xz": "xz", ".zst": "zst"}
+STANDARD_OUTPUT = ("-", "/dev/stdout")
 
 
 @contextmanager
@@ -17,7 +18,7 @@ def open_output(path: str, compress: bool = True) -> Iterator[IO[bytes]]:
             stream = stack.enter_context(_open_target(path))
         except OSError as error:
             raise OSError(error.errno, error.strerror, path) from None
-        method = COMPRESSED.get(os.path.splitext(path)[1])
+        method = COMPRESSED.get(os.path.splitext(path)[1].lower())
         if compress and method:
             from xopen import xopen
 
@@ -25,32 +26,44 @@ def open_output(path: str, compress: bool = True) -> Iterator[IO[bytes]]:
         yield stream
 
 
+def is_replaced(path: str) -> bool:
+    """Whether output takes the place of `path`. A device, FIFO or inherited descriptor can only be written to."""
+    if path in STANDARD_OUTPUT or path.startswith(("/dev/fd/", "/dev/stderr")):
+        return False
+    return os.path.isfile(path) or not os.path.exists(path)
+
+
 @contextmanager
 def _open_target(path: str) -> Iterator[IO[bytes]]:
-    if path in ("-", "/dev/stdout"):
+    if path in STANDARD_OUTPUT:
         with open(1, "wb", closefd=False) as stream:
             yield stream
         return
-    try:
-        mode = os.stat(path).st_mode
-    except FileNotFoundError:
-        mode = None
-    if (mode is not None and not stat.S_ISREG(mode)) or path.startswith(("/dev/fd/", "/dev/stderr")):
-        # A device, FIFO or inherited descriptor cannot be replaced, only written to.
+    if not is_replaced(path):
         with open(path, "ab") as stream:
             yield stream
         return
     target = os.path.realpath(path)
-    if mode is not None:
+    old = None
+    with suppress(FileNotFoundError):
+        old = os.stat(path)
         os.close(os.open(target, os.O_WRONLY))  # Renaming would pass over write protection.
     folder, name = os.path.split(target)
     temporary = os.path.join(folder, f".{name[:50]}.{os.urandom(4).hex()}.tmp")
     try:
         with open(temporary, "xb") as stream:
-            if mode is not None:
-                os.chmod(temporary, stat.S_IMODE(mode))
+            if old:
+                _keep_access(stream.fileno(), old)
             yield stream
         os.replace(temporary, target)
     finally:
         with suppress(FileNotFoundError):
             os.unlink(temporary)
+
+
+def _keep_access(descriptor: int, old: os.stat_result) -> None:
+    """Gives a new file the group, owner and mode of the old one. Only root may give a file away."""
+    with suppress(OSError):
+        os.fchown(descriptor, -1, old.st_gid)
+        os.fchown(descriptor, old.st_uid, -1)
+    os.fchmod(descriptor, stat.S_IMODE(old.st_mode))

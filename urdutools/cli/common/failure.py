@@ -9,11 +9,13 @@ from typing import Any, NoReturn
 
 import click
 
+from urdutools.cli.common.guard import Guard
 from urdutools.errors import OptionError, UrduToolsError
 
 _FAILURE = 1
 _BAD_USAGE = 2
 _SIGNALLED = 128  # Shells report death by a signal as this plus its number.
+_WORDS = "urdutools.words"  # The key under which a context holds its command line.
 
 
 class Command(click.Command):
@@ -36,9 +38,14 @@ class Command(click.Command):
         except click.Abort:
             sys.exit(_SIGNALLED + signal.SIGINT)
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta[_WORDS] = tuple(args)
+        return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with Guard(ctx, ctx.meta[_WORDS]).watching():
+                return super().invoke(ctx)
         except KeyboardInterrupt:
             # Dying of the signal itself is what makes a shell's loop stop too.
             signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -48,6 +55,8 @@ class Command(click.Command):
         except UrduToolsError as error:
             _fail(ctx, str(error), _BAD_USAGE if isinstance(error, OptionError) else _FAILURE)
         except OSError as error:
+            # A library's half-written files fail again as they are collected, each with a traceback.
+            sys.unraisablehook = lambda unraisable: None
             name = error.filename or ctx.params.get("output") or "-"
             _fail(ctx, f"{'standard output' if name == '-' else name}: {error.strerror or error}", _FAILURE)
         except MemoryError:

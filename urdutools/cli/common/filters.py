@@ -1,6 +1,5 @@
 """What every filter does: read blocks, pass them through a job, and write the results in order."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
@@ -11,7 +10,6 @@ from urdutools.cli.common import options
 from urdutools.cli.common.progress import Progress
 from urdutools.cli.common.work import Result
 from urdutools.cli.common.workers import in_order
-from urdutools.errors import OptionError
 from urdutools.formats.conllu import id_part
 from urdutools.formats.reader import Reader
 from urdutools.streams.blocks import Block
@@ -26,11 +24,11 @@ def filter_options(reads: Sequence[str], writes: Sequence[str] = (), default: st
         options.source(reads),
         *([to] if writes else []),
         options.text_field,
-        options.output,
+        options.filter_output,
         options.encoding,
         click.option(
             "--skip-bad",
-            type=options.PATH,
+            type=options.SIDE_FILE,
             metavar="FILE",
             help="Do not stop at a bad line or sentence: save it to FILE, count it, and go on.",
         ),
@@ -52,7 +50,6 @@ def run_filter(
     wrapped: bool = False,
     id_prefix: str = "",
 ) -> None:
-    check_side_file("--skip-bad", skip_bad, *files, output)
     skipped = 0
     first_error = ""
     with ExitStack() as stack:
@@ -81,9 +78,3 @@ def run_filter(
         in_order(lambda block: salvage(job, block) if skip_bad else (job(block), []), blocks(), write, jobs)
     if skipped:
         options.say(f"skipped {skipped} bad records, saved in {skip_bad}; the first: {first_error}")
-
-
-def check_side_file(flag: str, path: str | None, *others: str) -> None:
-    """A file of left-over records must not take the place of the input or the output."""
-    if path and path != os.devnull and os.path.realpath(path) in map(os.path.realpath, others):
-        raise OptionError(f"{flag} needs a file of its own, not {path}")

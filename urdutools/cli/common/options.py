@@ -1,6 +1,7 @@
 """The flags that commands share."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, TypeAlias
 
 import click
@@ -8,11 +9,15 @@ from click.shell_completion import CompletionItem
 
 from urdutools import __version__
 from urdutools.cli.common.failure import Command
+from urdutools.cli.common.guard import Written
 from urdutools.streams.output import open_output
 
 Decorator: TypeAlias = Callable[[Callable[..., Any]], Callable[..., Any]]
 
-PATH = click.Path(allow_dash=True, readable=False)
+# The type of a file's parameter tells the guard what the command does with the file.
+PATH = click.Path(allow_dash=True, readable=False)  # It is read.
+OUTPUT = Written()
+SIDE_FILE = Written(side=True)
 POSITIVE = click.IntRange(1)
 
 
@@ -35,14 +40,16 @@ def command(name: str, *examples: str) -> Callable[[Callable[..., Any]], click.C
 
 
 files = click.argument("files", nargs=-1, type=PATH, callback=lambda ctx, param, value: value or ("-",))
-output = click.option(
+_output = partial(
+    click.option,
     "-o",
     "--output",
-    type=PATH,
     default="-",
     metavar="FILE",
     help="Write to FILE, which appears only on success; .gz, .bz2, .xz and .zst compress.",
 )
+output = _output(type=OUTPUT)
+filter_output = _output(type=Written(in_place=True))
 encoding = click.option(
     "--encoding", default="utf-8", metavar="NAME", help="Encoding of input with no byte order mark (default: utf-8)."
 )
