@@ -84,7 +84,8 @@ class Job:
         documents: Documents = format.module.read_documents(block)
         if self.plan.tokenize:
             tokens, lines = self.analyse(documents.text(), documents)
-            return writer.write(tokens, documents.origin(lines), self._output_format(format))
+            write = writer.write_aligned if self.plan.lines else writer.write
+            return write(tokens, documents.origin(lines), self._output_format(format))
         if self.plan.to not in (None, format.name):
             raise OptionError(f"this command cannot turn {format.name} into {self.plan.to}; use urdu-tokenize")
         return documents.with_text(self.rewrite(documents.text()))

@@ -1,5 +1,6 @@
 import csv
 import json
+import resource
 
 import openpyxl
 import pytest
@@ -93,3 +94,11 @@ def test_the_sajjad_corpus_goes_in_as_it_is():
 def test_tables_that_would_be_misread_are_refused(row, top, cause):
     text = top + "".join(row.format(*cells) + "\n" for cells in rows((DATA / "test.tsv").read_text("utf-8")))
     assert cause in run("tag", stdin=text, status=1)
+
+
+def test_a_full_disk_while_writing_a_workbook(tmp_path):
+    def limit_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
+
+    error = run("convert", "-o", tmp_path / "a.xlsx", stdin=CLEAN * 500, status=1, preexec_fn=limit_files)
+    assert "too large" in error

@@ -78,6 +78,7 @@ def command(
         sheet=sheet,
         find_sentences=sentences == "find" if sentences else None,
         on_wordless=None if quiet else _report_wordless,
+        on_left_out=None if quiet else _report_left_out,
     )
     if conversion.to and conversion.to.binary and output == "-" and os.isatty(1):
         raise OptionError("a workbook is not text; name its file with -o")
@@ -87,3 +88,7 @@ def command(
 
 def _report_wordless(source: str, rows: int) -> None:
     options.say(f"{source}: rows passed over for having no word: {rows}")
+
+
+def _report_left_out(format: str, names: Sequence[str]) -> None:
+    options.say(f"left out of {format}: {', '.join(names)}; see --columns and --to")

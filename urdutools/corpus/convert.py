@@ -5,21 +5,25 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import IO, NamedTuple
 
-from urdutools.corpus.reading import read_any
+from urdutools.corpus.reading import block_tables, read_blocks
 from urdutools.corpus.selection import Selection, Wanted, mapped_tags
 from urdutools.corpus.sentences import with_sentences
 from urdutools.errors import OptionError
 from urdutools.formats import writer
 from urdutools.formats.conllu import id_part
 from urdutools.formats.documents import Origin
+from urdutools.formats.jsonl import Records, read_documents
 from urdutools.formats.labels import label_column
 from urdutools.formats.reader import Reader
 from urdutools.formats.registry import Format, Reads, Writes, format_named, format_of_path
 from urdutools.formats.sheets import Sheet
+from urdutools.formats.spool import spooled
 from urdutools.formats.table import Table
 from urdutools.formats.tagsets import Meaning
 from urdutools.formats.text import as_text
+from urdutools.streams.blocks import Block
 from urdutools.streams.reader import source_name
+from urdutools.tokens import Tokens
 
 
 @dataclass(frozen=True)
@@ -32,51 +36,79 @@ class Conversion:
     find_sentences: bool | None = None  # By default, only in a file that has no sentence breaks.
     # Is told of a spreadsheet's name, and how many of its rows were passed over for having no word.
     on_wordless: Callable[[str, int], object] | None = None
+    # Is told of an output format's name, and of what the input has that it has no place for.
+    on_left_out: Callable[[str, Sequence[str]], object] | None = None
 
 
 class _Input(NamedTuple):
     table: Table
     columns: Sequence[Wanted]  # As this table numbers or names them.
     id_prefix: str
+    records: Records | None = None  # Those of the JSONL that the table was read from.
+
+    def origin(self) -> Origin:
+        origin = Origin.of_table(self.table)
+        if self.records:
+            origin = self.records.origin_at(origin.lines())
+        return replace(origin, block=replace(self.table.block, id_prefix=self.id_prefix), converted=True)
 
 
 def convert(paths: Sequence[str], conversion: Conversion, stream: IO[bytes]) -> None:
-    """Writes the files as one. The first table settles the columns for all."""
-    inputs = chain.from_iterable(_read(path, conversion, several=len(paths) > 1) for path in paths)
-    to = conversion.to
-    if to and to.writes & Writes.SHEET:
-        to.module.write_rows(_sheet_rows(inputs, to, conversion), stream)
+    """Writes the files as one, with the fields of them all."""
+    inputs: Iterator[_Input] = (each for path in paths for each in _read(path, conversion, several=len(paths) > 1))
+    first = next(inputs, None)
+    to = conversion.to or format_named("conllu" if first and first.table.conllu else "columns")
+    inputs = chain([first] if first else [], inputs)
+    selection = Selection(to, conversion.columns, conversion.tagset)
+    if to.writes & Writes.SHEET:
+        to.module.write_rows(_sheet_rows(_with_all_fields(inputs, selection)), stream)
+    elif to.named:
+        stream.writelines(_named_block(each, selection, to, conversion) for each in inputs)
     else:
-        stream.writelines(_blocks(inputs, conversion))
+        stream.writelines(writer.write(*selected, to) for selected in _with_all_fields(inputs, selection))
+    left_out = [*selection.left_out, *(() if to.writes & ~Writes.WORDS else selection.fields)]
+    if left_out and conversion.on_left_out and not conversion.columns:
+        conversion.on_left_out(to.name, left_out)
 
 
-def _blocks(inputs: Iterator[_Input], conversion: Conversion) -> Iterator[bytes]:
-    first = next(inputs, None)
-    if first is None:
-        return
-    to = conversion.to or format_named("conllu" if first.table.conllu else "columns")
-    selection = Selection(to, first.columns, conversion.tagset)
-    for table, _, id_prefix in chain([first], inputs):
-        origin = Origin.of_table(table)
-        if table.conllu and to.name == table.block.layout.format and not first.columns:
-            # Comments, ranges and the tree all stay as they are.
-            if conversion.tagset:
-                table.annotations.append(mapped_tags(table, label_column(table, "xpos"), conversion.tagset))
-            yield writer.write(table, origin, to)
-        else:
-            origin = replace(origin, block=replace(table.block, id_prefix=id_prefix), converted=True)
-            yield writer.write(as_text(selection.tokens(table)), origin, to)
+def _named_block(source: _Input, selection: Selection, to: Format, conversion: Conversion) -> bytes:
+    """For a format in which each sentence names its own fields."""
+    table = source.table
+    if table.conllu and to.name == "conllu" and not source.columns:
+        # Comments, ranges and the tree all stay as they are.
+        if conversion.tagset:
+            table.annotations.append(mapped_tags(table, label_column(table, "xpos"), conversion.tagset))
+        return writer.write(table, Origin.of_table(table), to)
+    if source.records and to.name == "jsonl":
+        edited = source.columns or conversion.tagset or conversion.find_sentences
+        if not len(table) or (source.records.all_tokenized() and not edited):
+            return source.records.as_written()
+    elif source.records:
+        selection.left_out |= dict.fromkeys(key for key in source.records.other_keys() if key != "id")
+    return writer.write(as_text(selection.tokens(table, source.columns)), source.origin(), to) if len(table) else b""
 
 
-def _sheet_rows(inputs: Iterator[_Input], to: Format, conversion: Conversion) -> Iterator[Sequence[str]]:
+def _with_all_fields(inputs: Iterator[_Input], selection: Selection) -> Iterator[tuple[Tokens, Origin]]:
+    """For a format whose rows all have the same columns. A field may first appear in the last table of all."""
+
+    def selected() -> Iterator[tuple[Tokens, Origin]]:
+        for table, columns, _, records in inputs:
+            if records:
+                selection.left_out |= dict.fromkeys(records.other_keys())
+            if len(table):
+                lines = table.source_lines(table.bounds[:-1])
+                origin = Origin(replace(table.block, data=b""), lines.copy, converted=True)
+                yield as_text(selection.tokens(table, columns)), origin
+
+    for tokens, origin in spooled(selected()):
+        selection.fill(tokens)
+        yield tokens, origin
+
+
+def _sheet_rows(selected: Iterator[tuple[Tokens, Origin]]) -> Iterator[Sequence[str]]:
     """A header, a row a token, and an empty row after each sentence."""
-    first = next(inputs, None)
-    if first is None:
-        return
-    selection = Selection(to, first.columns, conversion.tagset)
-    for table, _, _ in chain([first], inputs):
-        tokens = selection.tokens(table)
-        if table is first.table:
+    for index, (tokens, _) in enumerate(selected):
+        if index == 0:
             yield ["form", *(annotation.field for annotation in tokens.annotations)]
         columns = [tokens.forms.strings(), *(annotation.strings() for annotation in tokens.annotations)]
         for last, *cells in zip(tokens.last.tolist(), *columns, strict=True):
@@ -90,27 +122,36 @@ def _read(path: str, conversion: Conversion, several: bool) -> Iterator[_Input]:
     columns = conversion.columns
     id_prefix = f"{id_part(path)}:" if several else ""
     format = format_named(reader.formats[0]) if len(reader.formats) == 1 else format_of_path(path)
-    sheet = None
     if format and format.reads & Reads.SHEET:
         rows = format.module.read_rows(path, reader.encoding, conversion.sheet)
         sheet = Sheet(rows, source_name(path), [column.name for column in columns])
         # Its tables have just the wanted columns, in their order.
         columns = [Wanted(str(number), column.field) for number, column in enumerate(columns, 1)]
-    tables = filter(len, sheet.tables() if sheet else read_any(path, reader))
-    for table in _in_sentences(tables, conversion.find_sentences):
-        yield _Input(table, columns, id_prefix)
-    if sheet and sheet.wordless and conversion.on_wordless:
-        conversion.on_wordless(source_name(path), sheet.wordless)
+        inputs = (_Input(table, columns, id_prefix) for table in sheet.tables() if len(table))
+        yield from _in_sentences(inputs, conversion.find_sentences)
+        if sheet.wordless and conversion.on_wordless:
+            conversion.on_wordless(source_name(path), sheet.wordless)
+    else:
+        inputs = (each for block in read_blocks([path], reader) for each in _block_inputs(block, columns, id_prefix))
+        yield from _in_sentences(inputs, conversion.find_sentences)
 
 
-def _in_sentences(tables: Iterator[Table], find: bool | None) -> Iterator[Table]:
-    head = list(islice(tables, 2))  # A second table shows that the file has a sentence break.
+def _block_inputs(block: Block, columns: Sequence[Wanted], id_prefix: str) -> Iterator[_Input]:
+    if block.layout.format != "jsonl":
+        yield from (_Input(table, columns, id_prefix) for table in block_tables(block) if len(table))
+    elif block.data.strip():
+        records = read_documents(block)
+        yield _Input(records.table(), columns, id_prefix, records)
+
+
+def _in_sentences(inputs: Iterator[_Input], find: bool | None) -> Iterator[_Input]:
+    head = list(islice(inputs, 2))  # A second table shows that the file has a sentence break.
     if find is None:
-        find = len(head) == 1 and _lacks_breaks(head[0])
-    for table in chain(head, tables):
-        if find and table.conllu:
+        find = len(head) == 1 and not head[0].records and _lacks_breaks(head[0].table)
+    for each in chain(head, inputs):
+        if find and each.table.conllu:
             raise OptionError("--sentences find would break the numbering of CoNLL-U; convert it to columns first")
-        yield with_sentences(table) if find else table
+        yield each._replace(table=with_sentences(each.table)) if find and len(each.table) else each
 
 
 def _lacks_breaks(table: Table) -> bool:

@@ -24,15 +24,11 @@ def read_tables(paths: Sequence[str], reader: Reader | None = None) -> Iterator[
     for block in read_blocks(paths, reader or Reader(LABELLED)):
         if block.layout.format not in LABELLED:
             raise OptionError(f"{block.layout.format} holds no tags; give --from one of {', '.join(LABELLED)}")
-        yield from filter(len, _tables(block))
+        yield from filter(len, block_tables(block))
 
 
-def read_any(path: str, reader: Reader) -> Iterator[Table]:
+def block_tables(block: Block) -> Iterable[Table]:
     """Any format as tables. Text is taken as tokenized."""
-    return (table for block in read_blocks([path], reader) for table in _tables(block))
-
-
-def _tables(block: Block) -> Iterable[Table]:
     format = format_named(block.layout.format)
     if format.reads & Reads.TABLE:
         return [read_table(block)]

@@ -3,18 +3,24 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from urdutools.arrays.pieces import Coded, Pieces
 from urdutools.arrays.vocabulary import coded
 from urdutools.errors import InputError, OptionError
 from urdutools.formats.conllu import ANNOTATION_FIELDS
+from urdutools.formats.fields import are_confidences, likely_fields
 from urdutools.formats.labels import label_column
+from urdutools.formats.misc import CONFIDENCE, blank_of, confidence_key, read_item, read_items
 from urdutools.formats.registry import Format
 from urdutools.formats.sniff import plain_name
-from urdutools.formats.table import Table, misc_key
-from urdutools.formats.tagsets import Meaning, field_for
+from urdutools.formats.table import Table, is_digit, misc_key
+from urdutools.formats.tagsets import Meaning
 from urdutools.tokens import Annotation, Tokens
 
 _MOST_COLUMNS = 16_384  # As in Excel.
+_TAG_FIELDS = ("upos", "xpos", "NER")  # What CoNLL-U gives to a format whose columns have no names.
+_SPACING_KEYS = ("SpaceAfter", "SpacesAfter")  # They describe the text, and not a token.
 
 
 class Wanted(NamedTuple):
@@ -39,57 +45,108 @@ class Selection:
     """`columns` start with the form; if there are none, all that `to` can hold are kept. `tagset` maps the last."""
 
     def __init__(self, to: Format, columns: Sequence[Wanted], tagset: Mapping[str, Meaning] | None) -> None:
+        self.fields: list[str] = []  # Those of all the tables so far.
+        self.left_out: dict[str, None] = {}  # What `to` has no place for, as an ordered set.
         self._to = to
-        self._columns = columns
+        self._listed = bool(columns)
         self._tagset = tagset
-        # The first table settles these.
-        self._shape: tuple[bool, int] | None = None
-        self._chosen: list[Wanted] = []
+        # For each file and layout, the columns that its first table settled.
+        self._chosen: dict[tuple[str, tuple[str, ...], int], list[Wanted]] = {}
+        self._by_place: list[str] | None = None  # The fields of the first table whose columns have no names.
 
-    def tokens(self, table: Table) -> Tokens:
-        """A table's forms, with the chosen columns as their annotations."""
-        shape = (table.conllu, table.width)
-        if self._shape is None:
-            self._shape = shape
-            self._chosen = self._with_fields(table, self._columns[1:] if self._columns else self._usual_columns(table))
-        elif shape != self._shape:
-            raise table.block.error("its columns differ from those before it; convert it on its own", 0)
-
-        forms = _column(table, self._columns[0].name if self._columns else "form")
-        annotations = [_annotation(table, column) for column in self._chosen]
+    def tokens(self, table: Table, columns: Sequence[Wanted]) -> Tokens:
+        """A table's forms, with the chosen columns as their annotations. `columns` are as this table names them."""
+        forms = _column(table, columns[0].name) if columns else table.forms
+        if table.conllu and not columns:
+            annotations = self._filled_fields(table)
+        else:
+            annotations = [_annotation(table, column) for column in self._settled(table, columns)]
         if self._tagset:
-            if not annotations:
-                raise InputError("has no tags to map", table.block.source)
-            mapped = mapped_tags(table, annotations[-1].pieces(), self._tagset)
-            # Where fields have names, the old tags keep theirs.
-            kept = annotations if self._to.named else annotations[:-1]
-            annotations = [*(annotation for annotation in kept if annotation.field != mapped.field), mapped]
+            annotations = self._with_mapped(table, annotations, self._tagset)
+        self._add_fields([annotation.field for annotation in annotations])
         return Tokens(bytes(forms.data), forms.starts, forms.ends, table.bounds, annotations=annotations)
 
-    def _usual_columns(self, table: Table) -> list[Wanted]:
-        if not table.conllu:
-            columns = [Wanted(str(number)) for number in range(2, table.width + 1)]
-            return columns[-1:] if self._to.one_tag else columns
-        fields = ANNOTATION_FIELDS if self._to.named else ("upos", "xpos")
-        if self._tagset:
-            fields = ("xpos",)
-        columns = [Wanted(field, field) for field in fields if set(label_column(table, field).list()) != {b"_"}]
-        return columns[:1] if self._to.one_tag else columns
+    def fill(self, tokens: Tokens) -> None:
+        """Gives tokens an annotation for each of `fields`, in that order."""
+        firsts = np.zeros(len(tokens), np.intp)
+        tokens.annotations = [
+            tokens.annotation(field) or Annotation(field, Coded([blank_of(field)], firsts)) for field in self.fields
+        ]
+
+    def _add_fields(self, fields: Sequence[str]) -> None:
+        """A new field goes before those that follow it in its own table."""
+        place = len(self.fields)
+        for field in reversed(fields):
+            if field in self.fields:
+                place = self.fields.index(field)
+            else:
+                self.fields.insert(place, field)
+
+    def _filled_fields(self, table: Table) -> list[Annotation]:
+        every = [_annotation(table, Wanted(field, field)) for field in ANNOTATION_FIELDS]
+        filled = [each for each in every if not each.pieces().equal(b"_").all()]
+        filled += [item for item in read_items(table) if item.field not in _SPACING_KEYS]
+        if np.count_nonzero(is_digit(table.grid.first_bytes)) > len(table):
+            self.left_out["ranges and empty nodes"] = None
+        if self._to.named:
+            return filled
+        self.left_out |= dict.fromkeys(each.field for each in filled if each.field not in _TAG_FIELDS)
+        return [each for each in filled if each.field in _TAG_FIELDS]
+
+    def _settled(self, table: Table, columns: Sequence[Wanted]) -> list[Wanted]:
+        layout = (table.block.source, table.names, table.width)
+        if layout not in self._chosen:
+            every = [Wanted(str(number)) for number in range(2, table.width + 1)]
+            chosen = self._with_fields(table, columns[1:] if columns else every)
+            has_names = table.names and all(table.names)
+            self._chosen[layout] = chosen if has_names and not columns else self._as_before(table, chosen)
+        return self._chosen[layout]
+
+    def _as_before(self, table: Table, chosen: list[Wanted]) -> list[Wanted]:
+        """Columns that are told only by their places must hold the same things in every file."""
+        fields = [column.field for column in chosen]
+        if self._by_place is None:
+            self._by_place = fields
+        if fields != self._by_place and (self._to.named or not self._listed):
+            now = ", ".join(["form", *fields])
+            before = ", ".join(["form", *self._by_place])
+            remedy = "convert it on its own, or name them as in --columns 1,2=xpos"
+            raise table.block.error(f"its columns ({now}) differ from those before it ({before}); {remedy}", 0)
+        return [Wanted(column.name, field) for column, field in zip(chosen, self._by_place, strict=True)]
 
     def _with_fields(self, table: Table, columns: Sequence[Wanted]) -> list[Wanted]:
-        """Goes from right to left, so that of two columns which fit one field the later gets it."""
-        fields: dict[str, str] = {}
-        for name, field in reversed(columns):
-            if field:
-                field = _checked_field(field)
-            elif self._tagset and not fields:
-                field = "xpos"
-            else:
-                field = _likely_field(table, name, last=not fields)
-            if not field or field in fields.values():
-                field = f"Column{len(columns) + 1 - len(fields)}"
-            fields[name] = field
-        return [Wanted(name, field) for name, field in reversed(fields.items())]
+        names = [column.name for column in columns]
+        values = [set(_column(table, name).strings()) - {"_", ""} for name in names]
+        settled = [column.field and _checked_field(column.field) for column in columns]
+        titles = [_title(table, name) for name in names]
+        if table.conllu:
+            settled = [field or misc_key(title) for field, title in zip(settled, titles, strict=True)]
+        if self._tagset and columns:
+            last = _mapped_place(titles, values)
+            settled[last] = settled[last] or "xpos"
+        return list(map(Wanted, names, likely_fields(titles, values, settled)))
+
+    def _with_mapped(
+        self, table: Table, annotations: list[Annotation], tagset: Mapping[str, Meaning]
+    ) -> list[Annotation]:
+        tags = [each for each in annotations if not each.field.endswith(CONFIDENCE)]
+        if not self._listed:
+            tags = [each for each in tags if each.field == "xpos"]
+        if not tags:
+            raise InputError("has no tags to map", table.block.source)
+        replaced = {"upos", confidence_key("upos")}
+        if not self._to.named:  # Where fields have names, the old tags keep theirs.
+            replaced |= {tags[-1].field, confidence_key(tags[-1].field)}
+        kept = [each for each in annotations if each.field not in replaced]
+        return [*kept, mapped_tags(table, tags[-1].pieces(), tagset)]
+
+
+def _mapped_place(titles: Sequence[str], values: Sequence[set[str]]) -> int:
+    """Which column a tagset maps: that named XPOS, or else the last that holds no confidences."""
+    names = list(map(plain_name, titles))
+    if "xpos" in names:
+        return names.index("xpos")
+    return max((place for place, each in enumerate(values) if not are_confidences(each)), default=0)
 
 
 def mapped_tags(table: Table, tags: Pieces, tagset: Mapping[str, Meaning]) -> Annotation:
@@ -105,31 +162,32 @@ def mapped_tags(table: Table, tags: Pieces, tagset: Mapping[str, Meaning]) -> An
 
 
 def _column(table: Table, name: str) -> Pieces:
-    if name.isdecimal() and not table.conllu and 0 < int(name) <= table.width:
-        return table.cells(int(name) - 1)
-    is_form = plain_name(name) in ("form", *table.names[:1]) or (table.conllu and name == "2")
-    return table.forms if is_form else label_column(table, name)
+    names = list(map(plain_name, table.names))
+    if not table.conllu:
+        if name.isdecimal() and 0 < int(name) <= table.width:
+            return table.cells(int(name) - 1)
+        if plain_name(name) in names:
+            return table.cells(names.index(plain_name(name)))
+    is_form = plain_name(name) in ("form", *names[:1]) or (table.conllu and name == "2")
+    if is_form:
+        return table.forms
+    if table.conllu and misc_key(name):
+        return read_item(table, misc_key(name)).pieces()
+    return label_column(table, name)
+
+
+def _title(table: Table, name: str) -> str:
+    if not name.isdecimal():
+        return name
+    return table.names[int(name) - 1] if 0 < int(name) <= len(table.names) else ""
 
 
 def _annotation(table: Table, column: Wanted) -> Annotation:
     values, ids = coded(_column(table, column.name))
-    blank = b"O" if column.field == "NER" else b"_"
-    return Annotation(column.field, Coded([value or b"_" for value in values], ids), blank)
+    return Annotation(column.field, Coded([value or b"_" for value in values], ids), blank_of(column.field))
 
 
 def _checked_field(field: str) -> str:
     if field.lower() not in ANNOTATION_FIELDS and not misc_key(field):
         raise OptionError(f"{field} is no CoNLL-U field, nor a MISC key, which starts with a capital")
     return misc_key(field) or field.lower()
-
-
-def _likely_field(table: Table, name: str, last: bool) -> str:
-    """A column's field: by its title, or else by its values. Only the last column is taken for tags of any kind."""
-    title = name
-    if name.isdecimal():
-        title = table.names[int(name) - 1] if 0 < int(name) <= len(table.names) else ""
-    if title.lower() in (*ANNOTATION_FIELDS, "ner") or (table.conllu and misc_key(title)):
-        return misc_key(title) or title.lower()
-    labels = set(_column(table, name).strings()) - {"_", ""}
-    field = field_for(labels) if labels else "xpos"
-    return field if last or field != "xpos" else ""

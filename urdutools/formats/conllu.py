@@ -9,7 +9,7 @@ from urdutools.arrays.pieces import Coded, Column, Pieces, Sparse, join, numeral
 from urdutools.arrays.types import Index, Mask
 from urdutools.arrays.vocabulary import coded
 from urdutools.formats.documents import Origin
-from urdutools.formats.misc import MISC, escape, misc_columns, without_keys
+from urdutools.formats.misc import MISC, confidence_key, escape, misc_columns, without_keys
 from urdutools.formats.table import CONLLU_FIELDS, Table, parse_rows
 from urdutools.formats.text import as_text
 from urdutools.streams.blocks import Block
@@ -76,9 +76,10 @@ def write(tokens: Tokens, origin: Origin) -> bytes:
 
 def _annotated(table: Table) -> bytes:
     """The table with its annotated fields replaced, and everything else as it was."""
-    values = {annotation.field: annotation.values for annotation in table.annotations}
+    values = _field_values(table)
     items = _misc_items(table)
-    table = without_keys(table, [item.field for item in items])
+    # A confidence goes with the tag that it rated.
+    table = without_keys(table, [*(item.field for item in items), *map(confidence_key, values)])
     new: dict[int, list[Column]] = {cell: [values[name]] for cell, name in enumerate(CONLLU_FIELDS) if name in values}
     if items or MISC in new:
         new[MISC] = misc_columns(items, table.cells(MISC))
@@ -92,6 +93,16 @@ def _annotated(table: Table) -> bytes:
         else:
             edits.append(_Edit(old.starts, old.ends, columns))
     return splice(table.data, *edits) if edits else table.data
+
+
+def _field_values(tokens: Tokens) -> dict[str, Coded | Pieces]:
+    """The values of each annotated field. UD wants features in alphabetical order, whatever their case."""
+    values = {annotation.field: annotation.values for annotation in tokens.annotations}
+    if "feats" in values:
+        feats = values["feats"]
+        bundles, ids = feats if isinstance(feats, Coded) else coded(feats)
+        values["feats"] = Coded([b"|".join(sorted(bundle.split(b"|"), key=bytes.lower)) for bundle in bundles], ids)
+    return values
 
 
 def _misc_items(tokens: Tokens) -> list[Annotation]:
@@ -109,7 +120,7 @@ def _new_sentences(tokens: Tokens, origin: Origin) -> bytes:
     # Positions count from 1, and the first ID also ends the line of the text.
     later_ids = (b"%d\t" % number for number in range(2, tokens.sizes.max() + 1))
     ids = Coded([b"", b"\n1\t", *later_ids], tokens.positions)
-    values = {annotation.field: annotation.values for annotation in tokens.annotations}
+    values = _field_values(tokens)
     fields: list[Column] = []
     for field in ANNOTATION_FIELDS:
         fields += [b"\t", values.get(field, b"_")]

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
@@ -13,6 +14,7 @@ from urdutools.formats.rows import Row
 from urdutools.streams.reader import source_name, stream_blocks
 
 _HEAD_LINES = 50  # The delimiter is the mark that most of these lines have.
+_DECLARATION = re.compile(r"sep=([,;\t|])\s*")  # A first line by which Excel is told the delimiter.
 
 
 def read_rows(path: str, encoding: str = "utf-8", sheet: str | None = None) -> Iterator[Row]:
@@ -22,8 +24,11 @@ def read_rows(path: str, encoding: str = "utf-8", sheet: str | None = None) -> I
 
     lines = decoded()
     head = list(islice(lines, _HEAD_LINES))
-    counts = Counter(mark for line in head for mark in ",;\t" if mark in line)
-    reader = csv.reader(chain(head, lines), delimiter=max(",;\t", key=counts.__getitem__), strict=True)
+    declared = _DECLARATION.fullmatch(head[0]) if head else None
+    if declared:
+        head[0] = "\n"
+    delimiter = declared[1] if declared else _delimiter(head)
+    reader = csv.reader(chain(head, lines), delimiter=delimiter, skipinitialspace=True, strict=True)
     number = 1
     try:
         for cells in reader:
@@ -31,6 +36,21 @@ def read_rows(path: str, encoding: str = "utf-8", sheet: str | None = None) -> I
             number = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f'broken CSV ({error}); write a quotation mark as """"', source_name(path), number) from None
+
+
+def _delimiter(head: Sequence[str]) -> str:
+    """The mark that parts most rows into the same number of cells. Under our header of one column it is a comma."""
+    if head and head[0].strip() == "form":
+        return ","
+
+    def even_rows(mark: str) -> int:
+        rows = (re.sub(r'"[^"]*"', "", line) for line in head)
+        counts = Counter(row.count(mark) for row in rows if mark in row)
+        return max(counts.values(), default=0)
+
+    best = max(",;\t|", key=even_rows)
+    # In a list of words, a rare mark is a word or part of one.
+    return best if even_rows(best) > sum(bool(line.strip()) for line in head) / 4 else ","
 
 
 def write_rows(rows: Iterable[Sequence[str]], stream: IO[bytes]) -> None:

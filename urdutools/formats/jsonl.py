@@ -1,28 +1,32 @@
 """JSON Lines. A record is edited in place, so what is not ours keeps its very bytes."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from json.encoder import encode_basestring
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from urdutools.arrays.pieces import Column, weave, where
+from urdutools.arrays.pieces import Coded, Column, weave, where
 from urdutools.arrays.types import Index
 from urdutools.errors import InputError, OptionError
 from urdutools.formats.documents import Origin
-from urdutools.formats.jsontext import DECODER, list_items, with_value
-from urdutools.formats.rows import Row, tables_of
-from urdutools.formats.sniff import plain_name
+from urdutools.formats.jsontext import DECODER, dumped, list_items, with_value
+from urdutools.formats.misc import CONFIDENCE, confidence_key
+from urdutools.formats.rows import Row, table_of_rows
 from urdutools.formats.table import Table
 from urdutools.streams.blocks import Block
 from urdutools.tokens import Annotation, Tokens, line_ends
 
 SENTENCES = "sentences"
 
+Sentence: TypeAlias = dict[str, list[Any]]  # Under "tokens" and under each field, a value for each token.
+
+_FRACTION = re.compile(rb"[01]\.[0-9]+")
 _BETWEEN = b"\n\n"  # What parts the records' texts. A blank line ends even a wrapped paragraph.
 
 
@@ -31,7 +35,7 @@ class Record(NamedTuple):
     number: int  # Of that line in its file.
     id: str  # Empty if it has none.
     text: str
-    has_sentences: bool
+    values: dict[str, Any]  # Numbers are the bytes that spell them.
 
 
 @dataclass
@@ -72,6 +76,39 @@ class Records:
         numbers = np.array([record.number for record in self.records], np.intp)
         return Origin(self.block, lambda: numbers.take(owners), self, owners)
 
+    def origin_at(self, numbers: Index) -> Origin:
+        """That of sentences from the records at these lines of the file."""
+        owners = np.searchsorted([record.number for record in self.records], numbers)
+        return Origin(self.block, lambda: numbers, self, owners)
+
+    def as_written(self) -> bytes:
+        return "".join(f"{record.line}\n" for record in self.records).encode()
+
+    def all_tokenized(self) -> bool:
+        return all(SENTENCES in record.values for record in self.records)
+
+    def other_keys(self) -> list[str]:
+        """Those beside the text and the sentences."""
+        keys = dict.fromkeys(key for record in self.records for key in record.values)
+        return [key for key in keys if key not in (self.block.layout.field, SENTENCES)]
+
+    def table(self) -> Table:
+        """The sentences that `tokenize` or `tag` wrote into each record, or else its text, taken as tokenized."""
+        sentences: list[tuple[int, Sentence]] = []
+        for record in self.records:
+            found = _sentences(record, self.block.source)
+            if SENTENCES not in record.values:
+                found = [{"tokens": line.split()} for line in record.text.split("\n")]
+            sentences += [(record.number, sentence) for sentence in found]
+        keys = list(dict.fromkeys(["tokens", *(key for _, sentence in sentences for key in sentence)]))
+        rows: list[Row] = []
+        for number, sentence in sentences:
+            blanks = [None] * len(sentence["tokens"])
+            columns = [sentence.get(key, blanks) for key in keys]
+            rows += [(number, list(map(_cell, values))) for values in zip(*columns, strict=True)]
+            rows.append((number, []))
+        return table_of_rows(rows, ["form", *keys[1:]], self.block.source)
+
 
 def read_documents(block: Block) -> Records:
     lines = (line.strip(" \t\r\N{ZERO WIDTH NO-BREAK SPACE}") for line in block.check_decoded().split("\n"))
@@ -97,7 +134,7 @@ def _record(line: str, block: Block, index: int) -> Record:
             raise block.error("the text holds half a surrogate pair; mend the \\u escape", index) from None
     if isinstance(name, bytes):  # A number.
         name = name.decode()
-    return Record(line, block.line + index, name if isinstance(name, str) else "", text, SENTENCES in values)
+    return Record(line, block.line + index, name if isinstance(name, str) else "", text, values)
 
 
 def posts(block: Block) -> tuple[list[bytes], bytes, Index]:
@@ -111,40 +148,69 @@ def posts(block: Block) -> tuple[list[bytes], bytes, Index]:
 
 
 def read_tables(block: Block) -> Iterator[Table]:
-    """The sentences that `tokenize` or `tag` wrote into each record, or else its text, taken as tokenized."""
-    rows: list[Row] = []
-    keys: list[str] = []  # Those of the first sentence, which all must have.
-    for record in read_documents(block).records:
-        untagged = [{"tokens": line.split()} for line in record.text.split("\n")]
-        try:
-            for sentence in json.loads(record.line).get(SENTENCES, untagged):
-                keys = keys or ["tokens", *(key for key in sentence if key != "tokens")]
-                rows += [(record.number, cells) for cells in _token_cells(sentence, keys)]
-                rows.append((record.number, []))
-        except (ValueError, LookupError, TypeError, AttributeError):
-            cause = f"{SENTENCES!r} must hold objects with the same keys, each a list as long as 'tokens'"
-            raise InputError(cause, block.source, record.number) from None
-    return tables_of(rows, ["form", *map(plain_name, keys[1:])], block.source)
+    yield read_documents(block).table()
 
 
-def _token_cells(sentence: dict[str, Any], keys: list[str]) -> list[list[str]]:
-    columns = [sentence[key] for key in keys]
-    if len(sentence.keys()) != len(keys) or not all(isinstance(column, list) for column in columns):
-        raise ValueError
-    return [list(map(str, cells)) for cells in zip(*columns, strict=True)]
+def _sentences(record: Record, source: str) -> list[Sentence]:
+    """Those that a record has already. Anything else under their key is the user's own, and must not be replaced."""
+    sentences = record.values.get(SENTENCES, [])
+    if not isinstance(sentences, list) or not all(map(_is_sentence, sentences)):
+        cause = f"{SENTENCES!r} must hold objects of lists as long as their 'tokens'; if the key is yours, rename it"
+        raise InputError(cause, source, record.number)
+    return sentences
+
+
+def _is_sentence(value: object) -> bool:
+    if not isinstance(value, dict) or not isinstance(value.get("tokens"), list):
+        return False
+    return all(isinstance(column, list) and len(column) == len(value["tokens"]) for column in value.values())
+
+
+def _cell(value: object) -> str:
+    if value is None:
+        return ""
+    return value if isinstance(value, str) else dumped(value)
 
 
 def write(tokens: Tokens, origin: Origin) -> bytes:
     if isinstance(origin.documents, Records) and origin.owners is not None:
-        return _with_sentences(origin.documents.records, tokens, origin.owners)
+        records = origin.documents.records
+        output = _with_sentences(records, tokens, origin.owners)
+        if origin.converted or not any(SENTENCES in record.values for record in records):
+            return output
+        lines = zip(records, output.decode().split("\n")[:-1], strict=True)
+        return "".join(_with_earlier_tags(record, line, origin.block.source) + "\n" for record, line in lines).encode()
     if not origin.converted:
         block = origin.block
         raise OptionError(f"only JSONL can be written as JSONL, and {block.source} is {block.layout.format}")
     records = [
-        Record(json.dumps({"text": text}, ensure_ascii=False), number=0, id="", text=text, has_sentences=False)
+        Record(json.dumps({"text": text}, ensure_ascii=False), number=0, id="", text=text, values={})
         for text in tokens.texts.strings()
     ]
     return _with_sentences(records, tokens, np.arange(len(records)))
+
+
+def _with_earlier_tags(record: Record, line: str, source: str) -> str:
+    """A record's new line, with those of its old annotations that were not made anew."""
+    old = _sentences(record, source)
+    new = DECODER.decode(line)[SENTENCES]
+    fresh = {key for sentence in new for key in sentence}
+    outdated = {"tokens", *fresh, *map(confidence_key, fresh)}
+    kept = [{key: values for key, values in sentence.items() if key not in outdated} for sentence in old]
+    if not any(kept):
+        return line
+    if [sentence["tokens"] for sentence in old] == [sentence["tokens"] for sentence in new]:
+        merged = [{"tokens": [], **earlier, **sentence} for earlier, sentence in zip(kept, new, strict=True)]
+        return with_value(line, SENTENCES, dumped(merged))
+    lost = ", ".join(sorted({key for sentence in kept for key in sentence}))
+    cause = f"its tokens would change and lose their {lost}; remove {SENTENCES!r}, or convert it to conllu first"
+    raise InputError(cause, source, record.number)
+
+
+def _are_numbers(annotation: Annotation) -> bool:
+    values = annotation.values
+    is_confidence = annotation.field.endswith(CONFIDENCE)
+    return is_confidence and isinstance(values, Coded) and all(map(_FRACTION.fullmatch, values.values))
 
 
 def _with_sentences(records: Sequence[Record], tokens: Tokens, owners: Index) -> bytes:
@@ -153,7 +219,7 @@ def _with_sentences(records: Sequence[Record], tokens: Tokens, owners: Index) ->
     columns: list[Column] = [where(follows_another, b",")]
     for index, annotation in enumerate([Annotation("tokens", tokens.forms), *tokens.annotations]):
         opening = f"{',' if index else '{'}{encode_basestring(annotation.field)}:[".encode()
-        items = list_items(annotation.values, tokens.bounds, numbers=annotation.field.endswith("Confidence"))
+        items = list_items(annotation.values, tokens.bounds, numbers=_are_numbers(annotation))
         columns += [opening, items, b"]"]
     sentences = weave(*columns, b"}")
 
@@ -162,7 +228,7 @@ def _with_sentences(records: Sequence[Record], tokens: Tokens, owners: Index) ->
     bounds = np.append(sentences.starts, len(data)).take(first_sentences).tolist()
     output = []
     for record, (start, end) in zip(records, pairwise(bounds), strict=True):
-        if record.has_sentences:
+        if SENTENCES in record.values:
             output.append(with_value(record.line, SENTENCES, f"[{data[start:end].decode()}]").encode() + b"\n")
         else:
             unclosed = record.line[:-1].encode()

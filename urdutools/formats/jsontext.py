@@ -32,6 +32,17 @@ def list_items(values: Coded | Pieces, bounds: Index, numbers: bool) -> Pieces:
     return Pieces(items.data, starts, ends - starts)
 
 
+def dumped(value: object) -> str:
+    """The JSON of what `DECODER` gave."""
+    if isinstance(value, bytes):
+        return value.decode()
+    if isinstance(value, list):
+        return f"[{','.join(map(dumped, value))}]"
+    if isinstance(value, dict):
+        return "{" + ",".join(f"{dumped(key)}:{dumped(item)}" for key, item in value.items()) + "}"
+    return json.dumps(value, ensure_ascii=False)
+
+
 def _escaped(value: bytes) -> bytes:
     return encode_basestring(value.decode())[1:-1].encode()
 

@@ -1,4 +1,4 @@
-"""Spells CoNLL-U's MISC column, which holds the annotations that have no field of their own."""
+"""Reads and spells CoNLL-U's MISC column, which holds the annotations that have no field of their own."""
 
 import re
 from collections.abc import Sequence
@@ -7,13 +7,56 @@ import numpy as np
 
 from urdutools.arrays.pieces import Coded, Column, Pieces, splice, where, windows
 from urdutools.arrays.types import Mask
+from urdutools.arrays.vocabulary import coded
 from urdutools.formats.table import CONLLU_FIELDS, Table
 from urdutools.tokens import Annotation
 
 MISC = CONLLU_FIELDS.index("misc")
+CONFIDENCE = "Confidence"
 
 _ESCAPES = {"\\": r"\\", " ": r"\s", "\t": r"\t", "|": r"\p", "\n": r"\n", "\r": r"\r"}
 _UNSAFE = re.compile(r"[\\|\s]")
+_UNESCAPES = {spelt: character for character, spelt in _ESCAPES.items()}
+_ESCAPED = re.compile(r"\\[\\stpnr]|\\u[0-3][0-9A-F]{3}")  # No white space lies above U+3FFF.
+
+
+def confidence_key(field: str) -> str:
+    return field.capitalize() + CONFIDENCE
+
+
+def blank_of(field: str) -> bytes:
+    """The value of a token that has none."""
+    return b"O" if field == "NER" else b"_"
+
+
+def read_items(table: Table) -> list[Annotation]:
+    """An annotation for each key in a table's MISC."""
+    cells, ids = coded(table.cells(MISC))
+    values: dict[str, list[bytes]] = {}
+    for index, cell in enumerate(cells):
+        for item in cell.decode().split("|"):
+            key, _, value = item.partition("=")
+            key = key[:1].upper() + key[1:]  # In lower case it could pass for a field.
+            if key and value:
+                if key not in values:
+                    values[key] = [blank_of(key)] * len(cells)
+                values[key][index] = _unescape(value).encode()
+    return [Annotation(key, Coded(each, ids), blank_of(key)) for key, each in values.items()]
+
+
+def read_item(table: Table, key: str) -> Annotation:
+    blank = Annotation(key, Coded([blank_of(key)], np.zeros(len(table), np.intp)))
+    return next((item for item in read_items(table) if item.field == key), blank)
+
+
+def _unescape(value: str) -> str:
+    """Undoes `escape`, except for what no cell of a table can hold."""
+
+    def character(match: re.Match[str]) -> str:
+        meant = _UNESCAPES.get(match[0]) or chr(int(match[0][2:], 16))
+        return match[0] if meant in "\t\n\r" else meant
+
+    return _ESCAPED.sub(character, value)
 
 
 def escape(value: bytes) -> bytes:

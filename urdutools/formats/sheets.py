@@ -6,17 +6,20 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from urdutools.errors import InputError, OptionError
+from urdutools.formats.fields import own_field
 from urdutools.formats.rows import Row, tables_of
 from urdutools.formats.sniff import ANNOTATION_NAMES, FORM_NAMES, TAG_NAMES, plain_name
+from urdutools.formats.spool import spooled
 from urdutools.formats.table import Table
 
 _SENTENCE_NAMES = {"sentence", "sentenceid", "sentid", "sentenceno", "sentencenumber"}
 _HEAD_ROWS = 30  # Enough for a title, a header, and the first tokens after them.
+_SPOOLED_ROWS = 10_000  # Rows are set aside in batches, as one at a time is slow.
 
 
 class _Header(NamedTuple):
     first_token: int  # How many rows come before it.
-    names: list[str]  # Those of the columns, if a row gives them.
+    titles: list[str]  # Those of the columns, if a row gives them.
 
 
 class Sheet:
@@ -27,33 +30,47 @@ class Sheet:
         self._source = source
         head = [(number, [cell.strip() for cell in cells]) for number, cells in islice(rows, _HEAD_ROWS)]
         header = _find_header(head, {plain_name(name) for name in wanted if not name.isdecimal()}, source)
-        self._names = header.names
-        self._rows = chain(head[header.first_token :], rows)
+        self._titles = header.titles
+        self._names = list(map(plain_name, header.titles))
+        self._rows: Iterator[Row] = chain(head[header.first_token :], rows)
         # A place is the index of a column. This one's value changes where a sentence starts.
         self._sentence_place = next((place for place, name in enumerate(self._names) if name in _SENTENCE_NAMES), None)
-        below_title = head[header.first_token - 1 if header.names else header.first_token :]
-        self._places = [self._place(name) for name in wanted] or self._usual_places(below_title)
+        self._places = [self._place(name) for name in wanted] or self._usual_places()
 
     def tables(self) -> Iterator[Table]:
-        return tables_of(self._token_rows(), list(map(self._name, self._places)), self._source)
+        return tables_of(self._token_rows(), list(map(self._title, self._places)), self._source)
 
     def _place(self, name: str) -> int:
         return int(name) - 1 if name.isdecimal() else self._names.index(plain_name(name))
 
-    def _name(self, place: int) -> str:
-        return self._names[place] if place < len(self._names) else ""
+    def _title(self, place: int) -> str:
+        return self._titles[place] if place < len(self._titles) else ""
 
-    def _usual_places(self, rows: Sequence[Row]) -> list[int]:
+    def _usual_places(self) -> list[int]:
         """The columns in use, with the form first and the tags last, where other commands look for them."""
-        used = {
-            place for _, cells in rows for place, cell in enumerate(cells) if cell and place != self._sentence_place
-        }
+        used = self._used_places() - {self._sentence_place}
+        if self._titles[:1] == ["form"] and all(map(own_field, self._titles[1:])):
+            return sorted(used)  # As we write them, in the order that their source had.
 
         def rank(place: int) -> tuple[bool, bool, int]:
-            name = self._name(place)
+            name = plain_name(self._title(place))
             return name not in FORM_NAMES, name in TAG_NAMES, place
 
         return sorted(used, key=rank) or [0]
+
+    def _used_places(self) -> set[int]:
+        """Looks through all the rows, as a column may be empty until the last."""
+        used = {place for place, title in enumerate(self._titles) if title}
+
+        def batches(rows: Iterator[Row]) -> Iterator[list[Row]]:
+            while batch := list(islice(rows, _SPOOLED_ROWS)):
+                used.update(place for _, cells in batch for place, cell in enumerate(cells) if cell.strip())
+                yield batch
+
+        spool = spooled(batches(self._rows))
+        first = next(spool, [])
+        self._rows = chain(first, chain.from_iterable(spool))
+        return used
 
     def _token_rows(self) -> Iterator[Row]:
         """The wanted cells of each token, and an empty row between sentences."""
@@ -78,7 +95,7 @@ def _find_header(head: Sequence[Row], wanted: set[str], source: str) -> _Header:
         names = list(map(plain_name, cells))
         known = FORM_NAMES.intersection(names) and (index == 0 or ANNOTATION_NAMES.intersection(names))
         if wanted.issubset(names) if wanted else known:
-            return _Header(index + 1, names)
+            return _Header(index + 1, cells)
     start = _title_rows(head)
     number, first = head[start] if head else (0, [])
     if wanted:

@@ -14,6 +14,18 @@ def write(tokens: Tokens, origin: Origin, to: Format) -> bytes:
     return output
 
 
+def write_aligned(tokens: Tokens, origin: Origin, to: Format) -> bytes:
+    """For text with a sentence a line. Where the output has that too, an empty line stays, so that none slips."""
+    output = write(tokens, origin, to)
+    block = origin.block
+    if to.multiline or to.named or origin.documents is not None:
+        return output
+    lines = [b""] * block.lines
+    for number, sentence in zip(origin.lines().tolist(), output.split(b"\n")[:-1], strict=True):
+        lines[number - block.line] = sentence
+    return b"\n".join([*lines, b""])
+
+
 def _check_fields_differ(tokens: Tokens) -> None:
     fields = [annotation.field for annotation in tokens.annotations]
     for field in fields:

@@ -2,8 +2,10 @@
 
 import datetime
 import io
+import re
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain, islice
 from typing import IO
 
@@ -14,6 +16,7 @@ from urdutools.streams.reader import source_name
 # The most that a sheet and a cell can hold.
 _EXCEL_ROWS = 1_048_576
 _EXCEL_CHARACTERS = 32_767
+_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def read_rows(path: str, encoding: str = "utf-8", sheet: str | None = None) -> Iterator[Row]:
@@ -54,7 +57,7 @@ def write_rows(rows: Iterable[Sequence[str]], stream: IO[bytes]) -> None:
     if len(listed) > _EXCEL_ROWS:
         raise InputError(f"a sheet holds at most {_EXCEL_ROWS:,} rows; use --to csv")
     for value in set(chain.from_iterable(listed)):
-        if len(value) > _EXCEL_CHARACTERS or openpyxl.cell.cell.ILLEGAL_CHARACTERS_RE.search(value):
+        if len(value) > _EXCEL_CHARACTERS or _NOT_XML.search(value):
             raise InputError(f"a cell cannot hold {value[:20]!r}, for its length or a control character; use --to csv")
     workbook = openpyxl.Workbook(write_only=True)
     sheet = workbook.create_sheet("tokens")
@@ -68,6 +71,15 @@ def write_rows(rows: Iterable[Sequence[str]], stream: IO[bytes]) -> None:
         cell.quotePrefix = True
         return cell
 
-    for row in listed:
-        sheet.append(list(map(as_text, row)))
-    workbook.save(stream)
+    # After a failure openpyxl leaves its files open, and they would fail again, with a traceback, when collected.
+    content = io.BytesIO()
+    try:
+        for row in listed:
+            sheet.append(list(map(as_text, row)))
+        sheet.close()
+    except OSError:
+        with suppress(OSError, StopIteration):
+            sheet.close()
+        raise
+    workbook.save(content)
+    stream.write(content.getvalue())

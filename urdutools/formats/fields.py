@@ -1,0 +1,66 @@
+"""Tells which CoNLL-U field or MISC key a column holds, by its title or else by its values."""
+
+import re
+from collections.abc import Collection, Sequence
+
+from urdutools.formats.conllu import ANNOTATION_FIELDS, CORRECT_FORM
+from urdutools.formats.misc import CONFIDENCE, confidence_key
+from urdutools.formats.sniff import TAG_NAMES, plain_name
+from urdutools.formats.tagsets import field_for
+
+_LABELS = (*ANNOTATION_FIELDS, "NER")
+_OWN_FIELDS = {plain_name(key): key for key in (*_LABELS, *map(confidence_key, _LABELS), "TokenRange", CORRECT_FORM)}
+_NUMBERED = re.compile(r"column\d+")
+_CONFIDENCE = re.compile(r"[01]\.\d{3}")
+_RANGE = re.compile(r"\d+:\d+")
+
+
+def own_field(title: str) -> str:
+    """The field that our commands write under this title, if any."""
+    name = plain_name(title)
+    return name.capitalize() if _NUMBERED.fullmatch(name) else _OWN_FIELDS.get(name, "")
+
+
+def as_key(title: str) -> str:
+    """A title as a key of MISC, which starts with a capital and has no spaces or punctuation."""
+    return "".join(word[0].upper() + word[1:] for word in re.findall(r"[^\W_]+", title))
+
+
+def likely_fields(titles: Sequence[str], values: Sequence[Collection[str]], settled: Sequence[str]) -> list[str]:
+    """A different field for each column after the form. Where `settled` gives one, it stays."""
+    fields = [field or own_field(title) for field, title in zip(settled, titles, strict=True)]
+    fields = ["" if field in fields[:place] else field for place, field in enumerate(fields)]
+    tags_found = "xpos" in fields
+    # From right to left, so that of two columns which fit one field the later gets it.
+    for place in reversed(range(len(fields))):
+        if not fields[place] and not are_confidences(values[place]):
+            field = _guess(titles[place], values[place], tags_found)
+            fields[place] = "" if field in fields else field
+        tags_found |= fields[place] in ("upos", "xpos")
+    for place, field in enumerate(fields):
+        if not field:
+            rates_tags = place > 0 and are_confidences(values[place]) and not fields[place - 1].endswith(CONFIDENCE)
+            key = confidence_key(fields[place - 1]) if rates_tags else as_key(titles[place])
+            fields[place] = key if key and key not in fields else _numbered(place + 2, fields)
+    return fields
+
+
+def are_confidences(values: Collection[str]) -> bool:
+    return bool(values) and all(map(_CONFIDENCE.fullmatch, values))
+
+
+def _guess(title: str, values: Collection[str], tags_found: bool) -> str:
+    """Labels of no known kind are taken for XPOS only in the last column that could hold tags."""
+    if values and all(map(_RANGE.fullmatch, values)):
+        return "TokenRange"
+    field = field_for(values) if values else "xpos"
+    if plain_name(title) in TAG_NAMES or field != "xpos":
+        return field
+    could_be_tags = not title or all(value.isascii() and value.isupper() for value in values)
+    return field if could_be_tags and not tags_found else ""
+
+
+def _numbered(number: int, taken: Collection[str]) -> str:
+    while f"Column{number}" in taken:
+        number += 1
+    return f"Column{number}"
