@@ -44,7 +44,6 @@ class Format:
     writes: Writes
     multiline: bool = False  # A record ends at a blank line, and not at each line.
     named: bool = False  # Annotations are written under their fields' names, and not just in order.
-    one_tag: bool = False  # Only one annotation can be read back.
     binary: bool = False  # Not fit for a terminal.
 
     @property
@@ -59,7 +58,7 @@ REGISTRY = (
     Format("conllu", (".conllu",), Reads.TABLE, Writes.TOKENS, multiline=True, named=True),
     Format("columns", (".tsv",), Reads.TABLE, Writes.TOKENS, multiline=True),
     Format("jsonl", (".jsonl",), Reads.TEXT, Writes.TOKENS, named=True),
-    Format("slash", (), Reads.TABLE, Writes.TAGS, one_tag=True),
+    Format("slash", (), Reads.TABLE, Writes.TAGS),
     Format("inline", (), Reads.MARKUP, Writes.NOTHING),
     Format("xlsx", (".xlsx", ".xlsm"), Reads.SHEET, Writes.SHEET, named=True, binary=True),
     Format("csv", (".csv",), Reads.SHEET, Writes.SHEET, named=True),
