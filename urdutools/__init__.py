@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from urdutools.errors import InputError, OptionError, UrduToolsError
+from urdutools.forking import starting
 
 if TYPE_CHECKING:
     from urdutools.api import Pipeline, Sentence, Tagger, normalize, segment, tokenize
@@ -25,7 +26,8 @@ def __getattr__(name: str) -> object:
     """Imports the API on first use, so that a command loads only what it needs."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from urdutools import api
+    with starting:
+        from urdutools import api
 
     globals()[name] = getattr(api, name)
     return globals()[name]

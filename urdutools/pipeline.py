@@ -22,6 +22,7 @@ from urdutools.streams.blocks import Block
 from urdutools.tokens import Tokens, line_ends
 
 if TYPE_CHECKING:
+    from urdutools.models.model import Model
     from urdutools.models.tagger import BlockTagger
     from urdutools.stages.segment.segmenter import Segmenter
 
@@ -38,7 +39,7 @@ class Plan:
     lines: bool = False
     wrapped: bool = False
     segmenting: Segmenting | None = None
-    models: tuple[str | Path, ...] = ()
+    models: "tuple[str | Path | Model, ...]" = ()
     exact: bool = False
     lexicon: tuple[tuple[str, tuple[str, ...]], ...] = ()
     confidence: bool = False
