@@ -15,9 +15,15 @@ from urdutools.script.letters import (
     ZWNJ,
 )
 
+
+def _many(pattern: str, at_least_once: bool = False) -> str:
+    """A possessive repeat of a group. Each round takes memory until the repeat ends, so rounds go in batches."""
+    return f"(?:(?:{pattern}){{1,1000}}+){'+' if at_least_once else '*'}+"
+
+
 # Every repeat that can fail late is bounded or possessive, which keeps matching linear.
 _ADDRESS = rf"[\pL\pM\pN{ZWNJ}_\-~/#@$&*+=%|]"
-_ADDRESS_TAIL = rf"(?:[.,:;!?']{{0,3}}(?:{_ADDRESS}|\((?:{_ADDRESS}|[.,]){{0,200}}\)))*+"
+_ADDRESS_TAIL = _many(rf"[.,:;!?']{{0,3}}(?:{_ADDRESS}++|\((?:{_ADDRESS}|[.,]){{0,200}}\))")
 _DOMAINS = "com|org|net|edu|gov|info|pk|in|uk|tv|io|co|ly|be|me"
 URL = (
     r"(?:(?i:(?:https?|ftp)://|www\.)[\pL\pN]"
@@ -26,6 +32,7 @@ URL = (
 _BARE_DOMAIN = rf"(?:[A-Za-z0-9-]{{1,63}}+\.){{1,4}}(?:{_DOMAINS})(?![A-Za-z0-9])"
 
 _PICTURE = r"\p{Extended_Pictographic}[\p{Emoji_Modifier}\uFE0E\uFE0F\U000E0020-\U000E007F]*+"
+_PICTURES = _PICTURE + _many(ZWJ + _PICTURE)
 _FACE = (
     r"[\u2639\u263A\U0001F600-\U0001F644\U0001F910-\U0001F915\U0001F917\U0001F920-\U0001F925\U0001F927-\U0001F92F"
     r"\U0001F970-\U0001F976\U0001F978-\U0001F97A\U0001F9D0\U0001FAE0-\U0001FAE5\U0001FAE8]"
@@ -41,12 +48,12 @@ SHAPES = {
     "retweet": rf"RT ?{_NAME}(?!\.[A-Za-z]):?",
     "reply": rf"RP ?{_NAME}(?!\.[A-Za-z]):?",
     "url": f"{URL}|(?![A-Za-z0-9._+-]{{1,64}}+@){_BARE_DOMAIN}",
-    "email": r"[A-Za-z0-9][A-Za-z0-9._+-]{0,63}+@[A-Za-z0-9-]{1,63}+(?:\.[A-Za-z0-9-]++)++",
+    "email": r"[A-Za-z0-9][A-Za-z0-9._+-]{0,63}+@[A-Za-z0-9-]{1,63}+" + _many(r"\.[A-Za-z0-9-]++", at_least_once=True),
     "mention": _NAME,
-    "smiley": rf"(?={_FACE}){_PICTURE}(?:{ZWJ}{_PICTURE})*+",
+    "smiley": rf"(?={_FACE}){_PICTURES}",
     "emoji": (
         rf"[#*0-9]\uFE0F?\u20E3|\p{{Regional_Indicator}}{{1,2}}|\p{{Emoji_Modifier}}"
-        rf"|(?![©®™](?!\uFE0F)){_PICTURE}(?:{ZWJ}{_PICTURE})*+"
+        rf"|(?![©®™](?!\uFE0F)){_PICTURES}"
     ),
     "hashtag": rf"#[\pN_]*+\pL[\pL\pM\pN_{ZWNJ}]*+",
     "emoticon": (
@@ -57,11 +64,11 @@ SHAPES = {
     "latin": (
         r"(?:\p{Latin}\.){1,8}\p{Latin}(?![\p{Latin}\pN])\.?"
         rf"|(?:\p{{Latin}}|[0-9]++(?=\p{{Latin}}{{1,2}}(?!\p{{Latin}}))){_LATIN}*+"
-        rf"(?:(?:[-&]|_++|['’](?=\p{{Latin}})|\.(?=[a-z0-9])){_LATIN}++)*+"
+        + _many(rf"(?:[-&]|_++|['’](?=\p{{Latin}})|\.(?=[a-z0-9])){_LATIN}++")
     ),
-    "number": rf"\d++(?:(?:[.,:/\-{FULL_STOP}\u066B\u066C]|{COMMA}(?=\d{{3}}(?!\d)))\d++)*+",
+    "number": r"\d++" + _many(rf"(?:[.,:/\-{FULL_STOP}\u066B\u066C]|{COMMA}(?=\d{{3}}(?!\d)))\d++"),
     "word": "|".join(
-        rf"{letter}[{letter}{_CLINGING}]*+(?:(?:_++|(?<={ZWNJ}))[\pL\pN][{letter}{_CLINGING}\p{{Latin}}]*+)*+"
+        rf"{letter}[{letter}{_CLINGING}]*+" + _many(rf"(?:_++|(?<={ZWNJ}))[\pL\pN][{letter}{_CLINGING}\p{{Latin}}]*+")
         for letter in (_ARABIC, _OTHER)
     ),
     "symbol": r"\*++|=++|\u066D++|[\pS%‰\u066A#&@§--`]",
