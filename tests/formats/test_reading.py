@@ -1,3 +1,6 @@
+import gzip
+from itertools import count
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -62,9 +65,51 @@ def test_tables_as_typed(through, clean, change):
     assert through(change(clean)) == through(clean)
 
 
-@pytest.mark.parametrize("head", ["Word\tPOS Tag\n", "My corpus\n\nword\ttag\n"])
-def test_a_header_row_is_passed_over(through, head):
-    assert through(head + COLUMNS) == through(COLUMNS)
+@pytest.mark.parametrize(
+    "head",
+    ["Word\tPOS Tag", "My corpus\n\nword\ttag", "Word\tCategory", "WORD\tCLASS", "Lafz\tQism", "کلمہ\tقسم"],
+)
+def test_a_header_row_stays_in_place_and_is_no_token(through, head):
+    saved = f"{head}\n{COLUMNS}"
+    assert through(saved) == f"{head}\tupos\n{through(COLUMNS)}"
+    assert through(saved, Job(Plan(Spelling()))) == saved
+
+
+@pytest.mark.parametrize("head", ["word\ttag\n", "Lafz\tQism\n"])
+def test_a_header_repeated_by_cat_is_no_token(through, head):
+    assert through(2 * (head + COLUMNS)) == through(head + 2 * COLUMNS)
+
+
+@pytest.mark.parametrize("row", ["word\tX", "BBC\tX", "وہ\tpron"])
+def test_an_odd_first_token_is_no_header(through, row):
+    assert not through(f"{row}\n{COLUMNS}").startswith(f"{row}\tupos")
+
+
+def test_cells_that_a_spreadsheet_quoted(through):
+    tagged = through('وہ\tX\n""""\tX\n"1,000"\tX\n"\tX\n""\tX\n"ہم"\tX\n')
+    assert [row[0] for row in rows(tagged)] == ["وہ", '"', "1,000", '"', '""', '"ہم"']
+
+
+@pytest.mark.parametrize("gap", ["\n", ""])
+@pytest.mark.parametrize("size", [5, 1000])
+def test_document_starts_pass_through(through, monkeypatch_module, gap, size):
+    saved = 3 * f"-DOCSTART-\tO\n{gap}علی\tB-PER\nنے\tO\n{gap}"
+    assert through(saved, block_bytes=size) == 3 * "-DOCSTART-\tO\tO\n\nعلی\tB-PER\tPROPN\nنے\tO\tADP\n\n"
+
+
+def test_text_that_ends_in_capitals_is_text(through):
+    text = "ہم نے کتاب پڑھی BBC\nوہ آج گھر گیا CNN\n"
+    assert through(text, Job(Plan(Spelling()))) == text
+
+
+def test_naming_columns_allows_long_forms(through):
+    form = "ایک دو تین چار پانچ"
+    assert rows(through(f"{form}\tX\n", formats=("columns",)))[0][0] == form
+
+
+@pytest.mark.parametrize("name", ["utf-8-sig", "utf_8", "utf_16_le", "cp720", "mac_arabic"])
+def test_python_names_of_encodings(through, name):
+    assert through("دن رات\n".encode(name), Job(Plan(Spelling())), encoding=name) == "دن رات\n"
 
 
 @pytest.mark.parametrize(
@@ -77,9 +122,21 @@ def test_a_header_row_is_passed_over(through, head):
         (NEWS.encode() + b"a\xff\n", "line 7: byte 0xFF"),
         (NEWS.encode("utf-16-le"), "NUL"),
         (NEWS.replace("\n", "\r"), "CR alone"),
+        ("وہ گیا\rہم آئے\r", "CR alone"),
         ("ایک\nدو\nتین\n", "--from"),
+        ("بہت اچھی فلم ہے\tpos\nبالکل بےکار\tneg\n", "--from text"),
+        ("book\tکتاب\nboy\tلڑکا\n", "--from text"),
+        (COLUMNS + "ہم آئے۔\tX\n", "a sentence stands in place of a token"),
+        (50 * "وہ\nگیا\n۔\n\n" + NEWS, "line 201: a sentence"),
+        (NEWS + COLUMNS, "line 7: a row of columns"),
+        (CONLLU + "# global.columns = ID FORM UPOS\n", "line 12: CoNLL-U Plus"),
+        (gzip.compress(b"a", mtime=0), "gzip"),
+        (b"PK\3\4....a.txt", "zip archive"),
+        (b"PK\3\4....xl/workbook.xml", "workbook"),
+        (b"a.txt".ljust(257, b"\0") + b"ustar\0", "tar archive"),
+        (b"PAR1\x15\4", "Parquet"),
     ],
-    ids=range(8),
+    ids=count(),
 )
 def test_bad_input_is_named(through, data, message):
     with pytest.raises(InputError, match=message):

@@ -10,10 +10,10 @@ from urdutools.arrays.vocabulary import coded
 from urdutools.errors import InputError, OptionError
 from urdutools.formats.conllu import ANNOTATION_FIELDS
 from urdutools.formats.fields import are_confidences, likely_fields
+from urdutools.formats.headers import plain_name
 from urdutools.formats.labels import label_column
 from urdutools.formats.misc import CONFIDENCE, blank_of, confidence_key, read_item, read_items
 from urdutools.formats.registry import Format
-from urdutools.formats.sniff import plain_name
 from urdutools.formats.table import Table, is_digit, misc_key
 from urdutools.formats.tagsets import Meaning
 from urdutools.tokens import Annotation, Tokens

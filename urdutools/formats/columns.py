@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from urdutools.arrays.pieces import Column, join, where
 from urdutools.formats.documents import Origin
+from urdutools.formats.markers import with_markers
 from urdutools.formats.table import Table, parse_rows
 from urdutools.streams.blocks import Block
 from urdutools.tokens import Annotation, Tokens
@@ -14,7 +15,7 @@ def read_table(block: Block) -> Table:
 
 
 def write(tokens: Tokens, origin: Origin) -> bytes:
-    return write_columns(tokens, tokens.annotations)
+    return with_markers(write_columns(tokens, tokens.annotations), tokens)
 
 
 def write_columns(tokens: Tokens, annotations: Sequence[Annotation]) -> bytes:

@@ -49,10 +49,11 @@ def text_comments(table: Table) -> tuple[Index, Pieces]:
 
 
 def opens_document(table: Table, new_file: bool) -> Mask:
-    """Whether each sentence has a `# newdoc` comment or is the first of its file."""
+    """Whether each sentence has a `# newdoc` comment, follows -DOCSTART-, or is the first of its file."""
     opens = np.zeros(len(table.sizes) + 1, bool)  # The spare place is for a comment after the last sentence.
     comments = [match.start() for match in _NEWDOC.finditer(table.data)] if table.conllu else []
     opens[table.starts.take(table.bounds[:-1]).searchsorted(comments)] = True
+    opens[table.sentences_before(table.grid.document_starts.nonzero()[0])] = True
     opens[0] |= new_file
     return opens[:-1]
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Sequence
 
 from urdutools.formats.conllu import ANNOTATION_FIELDS, CORRECT_FORM
+from urdutools.formats.headers import TAG_NAMES, plain_name
 from urdutools.formats.misc import CONFIDENCE, confidence_key
-from urdutools.formats.sniff import TAG_NAMES, plain_name
 from urdutools.formats.tagsets import field_for
 
 _LABELS = (*ANNOTATION_FIELDS, "NER")

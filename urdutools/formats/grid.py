@@ -6,6 +6,7 @@ import numpy as np
 
 from urdutools.arrays.pieces import Pieces
 from urdutools.arrays.types import Array, Index, Mask
+from urdutools.streams.blocks import DOCUMENT_START
 
 _TAB = ord("\t")
 _NEWLINE = ord("\n")
@@ -46,14 +47,21 @@ class Grid:
     def blank(self) -> Mask:
         return self.lines.lengths == 0
 
+    @cached_property
+    def document_starts(self) -> Mask:
+        """Whether each line is CoNLL 2003's -DOCSTART- row."""
+        found = self.first_bytes == DOCUMENT_START[0]
+        found[found] = [self.data.startswith(DOCUMENT_START, start) for start in self.lines.starts[found].tolist()]
+        return found
+
     @property
     def widths(self) -> Index:
         """The number of cells in each line."""
         return self.line_stops[1:] - self.line_stops[:-1]
 
     def filled(self, comments: bool) -> Mask:
-        """Whether each line is a row: not blank and, in a format that has `comments`, not one of those."""
-        return ~self.blank & (self.first_bytes != ord("#")) if comments else ~self.blank
+        """Whether each line is a row: not blank, and not a comment or, in a format without those, a -DOCSTART-."""
+        return ~self.blank & ~(self.first_bytes == ord("#") if comments else self.document_starts)
 
     def cells(self, index: int, lines: Index) -> Pieces:
         """The cell at one place, from 0, of each of these lines."""

@@ -2,7 +2,7 @@
 
 from urdutools.arrays.pieces import Pieces
 from urdutools.errors import OptionError
-from urdutools.formats.sniff import plain_name
+from urdutools.formats.headers import plain_name
 from urdutools.formats.table import CONLLU_FIELDS, Table, misc_key
 
 

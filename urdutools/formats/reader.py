@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from urdutools.formats.checks import check_format
 from urdutools.formats.registry import FORMATS
 from urdutools.formats.sniff import sniff
 from urdutools.streams.blocks import Block, Layout
@@ -28,4 +29,6 @@ class Reader:
             layout = sniff(head, source_name(path), self.formats, self.wrapped, final)
             return layout and replace(layout, field=self.field)
 
-        return stream_blocks(path, self.encoding, find_layout, self.block_bytes, self.on_read)
+        for block in stream_blocks(path, self.encoding, find_layout, self.block_bytes, self.on_read):
+            check_format(block)
+            yield block

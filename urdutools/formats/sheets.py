@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from urdutools.errors import InputError, OptionError
 from urdutools.formats.fields import own_field
+from urdutools.formats.headers import ANNOTATION_NAMES, FORM_NAMES, TAG_NAMES, plain_name
 from urdutools.formats.rows import Row, tables_of
-from urdutools.formats.sniff import ANNOTATION_NAMES, FORM_NAMES, TAG_NAMES, plain_name
 from urdutools.formats.spool import spooled
 from urdutools.formats.table import Table
 

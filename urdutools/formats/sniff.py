@@ -1,4 +1,4 @@
-"""Tells a file's format and layout from its first lines."""
+"""Tells a file's format and layout from its name and its first lines, however fast or slowly they come."""
 
 import re
 from collections import Counter
@@ -6,122 +6,120 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from urdutools.errors import InputError
-from urdutools.formats.registry import format_named
-from urdutools.streams.blocks import Layout
+from urdutools.formats.checks import CONLLU_ROW, refuse_lookalikes
+from urdutools.formats.headers import TAG, with_header
+from urdutools.formats.registry import Reads, format_named, format_of_path
+from urdutools.streams.blocks import DOCUMENT_START, Layout
 
 HEAD_LINES = 200
+_LINE_BYTES = 2000  # So much of a line shows what it is, and bounds the work of the patterns.
 
-_CONLLU_COMMENT = re.compile(rb"# ?(?:sent_id|text|newdoc(?: id)?|newpar(?: id)?|global\.columns) ?(?:=|$)")
-_CONLLU_ROW = re.compile(rb"\d+(?:[-.]\d+)?(?:(?:\t[^\t]*){7,}|(?: +\S+){5} +(?:\d+|_)(?: +\S+){3})$")
-_JSON = re.compile(rb'\[?\s*\{\s*(?:"|\}$|$)')
-_SLASH = re.compile(rb"\S+/[A-Za-z][\w$-]*(?:\s+\S+/[A-Za-z][\w$-]*)*$")
-_CSV_ROW = re.compile(rb'(?:"[^\t"]*+"(?:[\t,;]"[^\t"]*+")++|[^\s,;]++(?:[,;][^\t,;]*+){0,8}[,;][A-Z][A-Z$-]*+)$')
-_INLINE = re.compile(rb"</[A-Z]+>")
-_TAG = re.compile(rb"[A-Z][A-Z0-9_$.+-]*$")
-FORM_NAMES = {"word", "words", "token", "tokens", "form", "text", "لفظ", "الفاظ"}
-TAG_NAMES = {"tag", "tags", "pos", "upos", "xpos", "label", "labels", "postag", "postags", "ٹیگ"}
-ANNOTATION_NAMES = TAG_NAMES | {"lemma", "feats", "ner"}
+_CONLLU_COMMENT = re.compile(r"# ?(?:sent_id|text|newdoc(?: id)?|newpar(?: id)?|global\.columns) ?(?:=|$)")
+_JSON = re.compile(r'\[?\s*\{\s*(?:"|\}$|$)')
+_SLASH = re.compile(r"(?!.*(?:\t|://))\S+/[A-Za-z][!-~]*(?:\s+\S+/[A-Za-z][!-~]*)*$")
+# No other format opens so: three words with the last not in ASCII, or two and a stop.
+_PROSE = re.compile(r"(?![#{\[]|.*(?:\t|</))(?:\S+ +\S+ .*[^\0-\x7f]|\S+ .*\w[.!?۔؟])$")
+_STOPS = frozenset("۔؟!.?")
+_MOST_SPACED_COLUMNS = 6
 
 
-def sniff(
-    head: bytes, source: str, accepted: Sequence[str], wrapped: bool = False, final: bool = True
-) -> Layout | None:
+def sniff(head: bytes, source: str, accepted: Sequence[str], wrapped: bool, final: bool) -> Layout | None:
     """The layout, in one of the `accepted` formats. None asks for more lines, unless these are `final`."""
-    lines = [line.strip(b" \t") for line in head.split(b"\n", HEAD_LINES)[:-1]]
-    filled = [line for line in lines if line]
-    final = final or len(lines) >= HEAD_LINES
-    if not filled and not final:
+    whole_lines = [line[:_LINE_BYTES].decode(errors="ignore") for line in head.split(b"\n", HEAD_LINES)[:-1]]
+    lines = ["" if line.startswith(DOCUMENT_START.decode()) else line.strip(" \t") for line in whole_lines]
+    first = next(filter(None, lines), "")
+    guessed = len(accepted) > 1
+    chosen = _evident(first, source, accepted) if guessed else accepted[0]
+    sentence_end = _regular_sentence_end(lines)
+    lines = lines[:sentence_end]
+    rows = list(filter(None, lines))
+    # The width of columns, and any header, take more than one line to tell.
+    settled = chosen not in (None, "columns", "conllu") or _opens_conllu(first)
+    if not (settled or sentence_end or final or len(lines) >= HEAD_LINES):
         return None
-    chosen = accepted[0] if len(accepted) == 1 or not filled else _guess(lines, filled, accepted)
-    if len(accepted) > 1 and chosen in (None, "text", "columns"):
-        _refuse_lookalikes(filled, source)
-    if chosen is None:
-        if not final:
-            return None
-        raise InputError("could be running text or columns; say which with --from text or --from columns", source)
+    if guessed and rows and not settled:
+        chosen = _guess(lines, rows, accepted, named=chosen)
+        if chosen in (None, "text", "columns"):
+            refuse_lookalikes(rows, source, as_columns=chosen == "columns")
+        if chosen is None:
+            raise InputError("could be running text or columns; say which with --from text or --from columns", source)
+    chosen = chosen or accepted[0]
     if chosen not in accepted:
         raise InputError(f"looks like {chosen}, but this command reads {' or '.join(accepted)}; see --from", source)
-    if chosen in ("columns", "conllu") and filled:
-        layout = _table_layout(chosen, lines, filled, tagged="text" not in accepted and len(accepted) > 1)
-        if chosen == "columns" and not layout.skip and _has_title(head):
-            raise InputError("looks like a title row, as it alone has no tag; remove it or tag it", source, 1)
-        return layout
-    return Layout(chosen, multiline=format_named(chosen).multiline or (wrapped and chosen == "text"))
+    layout = Layout(chosen, format_named(chosen).multiline or (wrapped and chosen == "text"), guessed=guessed)
+    if chosen in ("columns", "conllu") and rows:
+        width = 10 if chosen == "conllu" else _width(rows, tagged=guessed and "text" not in accepted)
+        return with_header(layout, width, whole_lines[:sentence_end], source)
+    return layout
 
 
-def plain_name(name: str) -> str:
-    """A column's name without case, spaces or punctuation."""
-    return re.sub(r"[\W_]", "", name.lower())
-
-
-def _guess(lines: list[bytes], filled: list[bytes], accepted: Sequence[str]) -> str | None:
-    if _CONLLU_COMMENT.match(filled[0]) or _most(_CONLLU_ROW, [line for line in filled if line[:1] != b"#"]):
+def _evident(first: str, source: str, accepted: Sequence[str]) -> str | None:
+    """The format, if the first line or the file's ending shows it."""
+    if _opens_conllu(first):
         return "conllu"
-    if _JSON.match(filled[0]) or _most(_JSON, filled) or b"".join(filled[:2]).startswith(b"[{"):
+    if _JSON.match(first) and first != "{":
         return "jsonl"
-    if "inline" in accepted and any(map(_INLINE.search, filled)):
+    named = format_of_path(source)
+    if named and named.reads & Reads.SHEET:
+        raise InputError(f"is {named.name.upper()}; read it with urdu-convert, or as lines with --from text", source)
+    if named and named.name in accepted:
+        return named.name
+    return "text" if "text" in accepted and "inline" not in accepted and _PROSE.match(first) else None
+
+
+def _opens_conllu(line: str) -> bool:
+    return bool(_CONLLU_COMMENT.match(line) or CONLLU_ROW.match(line))
+
+
+def _regular_sentence_end(lines: list[str]) -> int | None:
+    """Where the first sentence ends, if its rows are so alike that no more need be awaited."""
+    start = next((index for index, line in enumerate(lines) if line), 0)
+    end = lines.index("", start) if "" in lines[start:] else start
+    rows = lines[start:end]
+    alike = len(rows) > 1 and len({row.count("\t") for row in rows}) == 1 and " " not in "".join(rows)
+    return end + 1 if alike and ("\t" in rows[0] or rows[-1] in _STOPS) else None
+
+
+def _guess(lines: list[str], rows: list[str], accepted: Sequence[str], named: str | None) -> str | None:
+    """None if it could be text or columns. `named` is the format that the file's ending shows."""
+    if _most([CONLLU_ROW.match(row) for row in rows if not row.startswith("#")]):
+        return "conllu"
+    if named:
+        return named
+    if _most([_JSON.match(row) for row in rows]) or "".join(rows[:2]).startswith(("[{", '{"')):
+        return "jsonl"
+    if "inline" in accepted and re.search("</[A-Z]+>", "".join(rows)):
         return "inline"
-    if _most(_SLASH, [line for line in filled if b"\t" not in line and b"://" not in line], len(filled)):
+    if _most([_SLASH.match(row) for row in rows]):
         return "slash"
-    tabbed = [line for line in filled if b"\t" in line]
-    words = [line.split() for line in filled]
     if "text" not in accepted:
         return "columns"
-    if len(tabbed) > len(filled) / 2:
-        long_cells = sum(max(cell.count(b" ") for cell in line.split(b"\t")) > 3 for line in tabbed)
-        if long_cells <= len(tabbed) / 10:
+    unsure = None if "columns" in accepted else "text"
+    if _most(["\t" in row for row in rows]):
+        # Tags are in ASCII. A table without them is as likely a glossary or a dialogue.
+        tagged = _most([any(cell.isascii() for cell in row.split("\t")[1:]) for row in rows])
+        return "columns" if tagged and (not unsure or _most([len(row.split(" ")) < 3 for row in rows])) else unsure
+    if len(rows) > 1 and _width(rows, tagged=False) > 1:
+        if _most(["".join(row.split()[1:]).isascii() for row in rows]):
             return "columns"
-        return None if "columns" in accepted else "text"
-    if len(filled) > 1 and _spaced_width(filled) > 1:
-        return "columns"
-    if "columns" in accepted and len(filled) > 1 and sum(len(row) == 1 for row in words) >= 0.9 * len(filled):
-        groups = [len(list(group)) for is_filled, group in groupby(lines, bool) if is_filled]
-        has_stop = any(line.decode(errors="replace") in "۔؟!.?" for line in filled)
-        return "columns" if has_stop or (len(groups) > 1 and max(groups) > 1) else None
+        # A second word could be a lemma, but more are a sentence.
+        return unsure if _most(["".join(row.split()[2:]).isascii() for row in rows]) else "text"
+    if not unsure and len(rows) > 1 and sum(" " not in row for row in rows) >= 0.9 * len(rows):
+        sizes = [len(list(group)) for filled, group in groupby(lines, bool) if filled]
+        return "columns" if _STOPS.intersection(rows) or (len(sizes) > 1 and max(sizes) > 1) else None
     return "text"
 
 
-def _refuse_lookalikes(filled: list[bytes], source: str) -> None:
-    """Tables that would pass for text or columns, with the wrong thing taken for the words."""
-    if len(filled) < 4:
-        return
-    if _most(_CSV_ROW, filled):
-        raise InputError("looks like CSV; read it with: urdu-convert --from csv", source)
-    rows = [line.split(b"\t") for line in filled[1:]]
-    leading = all(len(row) > 1 and (row[0].isdigit() or _TAG.match(row[0])) for row in rows)
-    if leading and sum(not row[1].isascii() and b" " not in row[1] for row in rows) > len(rows) / 2:
-        cause = "its words are not in the first column; reorder it with: urdu-convert --from columns --columns 2,..."
-        raise InputError(cause, source)
+def _most(findings: Sequence[object]) -> bool:
+    return sum(map(bool, findings)) > len(findings) / 2
 
 
-def _has_title(head: bytes) -> bool:
-    """A spreadsheet pads its title with tabs, as it does a row that lacks its tag."""
-    first, *rest = head.split(b"\n", HEAD_LINES)[:HEAD_LINES]
-    padded = re.compile(rb"[^\t]+\t+$").match
-    return bool(padded(first)) and len(rest) > 5 and not any(map(padded, rest[2:-1])) and b"\t" in b"".join(rest)
-
-
-def _most(pattern: re.Pattern[bytes], lines: list[bytes], total: int = 0) -> bool:
-    return sum(bool(pattern.match(line[:2000].rstrip())) for line in lines) > (total or len(lines)) / 2
-
-
-def _spaced_width(filled: list[bytes], tagged: bool = False) -> int:
-    """The number of columns if spaces part them: most rows have as many cells, and end in a tag."""
-    rows = [line.split() for line in filled]
-    width, _ = Counter(map(len, rows)).most_common(1)[0]
-    fitting = sum(len(row) == width and (tagged or bool(_TAG.match(row[-1]))) for row in rows)
-    return width if fitting >= 0.75 * len(rows) and width <= 6 else 1
-
-
-def _table_layout(format: str, lines: list[bytes], filled: list[bytes], tagged: bool) -> Layout:
-    tabs = Counter(line.count(b"\t") + 1 for line in filled if b"\t" in line)
-    if format == "conllu":
-        width = 10
-    else:
-        width = tabs.most_common(1)[0][0] if tabs.total() > len(filled) / 2 else _spaced_width(filled, tagged)
-    tags = frozenset(line.split()[-1] for line in filled[1:] if line.split())
-    for number, line in enumerate(lines[:5]):
-        names = tuple(map(plain_name, line.decode(errors="replace").split("\t" if b"\t" in line else None)))
-        if len(names) == width > 1 and names[0] in {"id", *FORM_NAMES} and ANNOTATION_NAMES.intersection(names[1:]):
-            return Layout(format, multiline=True, width=width, header=names, skip=number + 1, tags=tags)
-    return Layout(format, multiline=True, width=width, tags=tags)
+def _width(rows: list[str], tagged: bool) -> int:
+    """The usual number of cells. Spaces part them only if most rows have as many, and end in a tag."""
+    tabbed = Counter(row.count("\t") + 1 for row in rows if "\t" in row)
+    if tabbed.total() > len(rows) / 2:
+        return tabbed.most_common(1)[0][0]
+    cells = [row.split() for row in rows]
+    width, _ = Counter(map(len, cells)).most_common(1)[0]
+    fitting = sum(len(row) == width and (tagged or any(map(TAG.match, row[-1:]))) for row in cells)
+    return width if fitting >= 0.75 * len(rows) and 0 < width <= _MOST_SPACED_COLUMNS else 1

@@ -10,6 +10,7 @@ import numpy as np
 from urdutools.arrays.pieces import Coded, Pieces, windows
 from urdutools.arrays.types import Array, Index, Mask
 from urdutools.arrays.vocabulary import coded
+from urdutools.formats.checks import check_forms
 from urdutools.formats.grid import Grid
 from urdutools.formats.registry import format_named
 from urdutools.formats.tidy import Lines, tidied
@@ -75,6 +76,10 @@ class Table(Tokens):
         """Every line, without its line break."""
         return self.grid.lines
 
+    def sentences_before(self, lines: Index) -> Index:
+        """How many sentences start above each of these lines."""
+        return self.rows.take(self.bounds[:-1]).searchsorted(lines)
+
     def source_lines(self, tokens: Index) -> Index:
         """The numbers of these tokens' lines in their file."""
         return self.line_numbers.take(self.rows.take(tokens)) + self.block.line
@@ -134,6 +139,8 @@ def parse_rows(block: Block, line_numbers: Index | None = None) -> Table:
     if conllu:
         rows = rows[_are_words(lines, rows)]
     forms = grid.cells(1 if conllu else 0, rows)
+    if line_numbers is None and block.layout.guessed and not conllu:
+        check_forms(forms, lines.block, lines.numbers.take(rows))
     bounds = _sentence_bounds(rows, grid.blank.nonzero()[0])
     table = Table(grid.data, forms.starts, forms.ends, bounds, lines.block, grid, lines.numbers, rows)
     table.spans = forms  # Saves working them out again.

@@ -1,5 +1,6 @@
 """Tagsets: the known ones, with a description and a universal tag for each tag, and what a set of labels is."""
 
+import re
 from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
@@ -27,13 +28,22 @@ def read_tagset(name: str, encoding: str = "utf-8") -> dict[str, Meaning]:
         raise InputError(f"no such tagset; give a file, or one of {', '.join(tagset_names())}", name)
     tagset: dict[str, Meaning] = {}
     for number, line in read_lines(name, encoding):
-        tag, *rest = line.split(None, 2)
-        if line.startswith("# ") or (not tagset and tag.lower() == "tag"):
+        tag, *rest = _cells(line)
+        if not tag or line.startswith("# ") or (not tagset and tag.lower() == "tag"):
             continue
         if not rest or tagset.get(tag, rest)[0] != rest[0]:
             raise InputError(f"{tag} needs exactly one tag to map to; write: tag, a tab, the new tag", name, number)
         tagset[tag] = Meaning(rest[0], "".join(rest[1:]))
     return tagset
+
+
+def _cells(line: str) -> list[str]:
+    """Tabs or spaces part them or, as in CSV, a comma or semicolon straight after the first."""
+    if not line.strip(",;"):
+        return [""]
+    separator = re.match(r"[^\s,;]+([,;]) ?[^\s,;]", line)
+    cells = line.split(separator[1] if separator else None, 2)
+    return [re.sub('^"(.+)"$', r"\1", cell.strip()) for cell in cells]
 
 
 def fitting_tagset(labels: Collection[str]) -> dict[str, Meaning]:

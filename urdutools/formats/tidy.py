@@ -7,12 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from urdutools.arrays.pieces import Pieces, join, splice
+from urdutools.arrays.pieces import Pieces, join, splice, windows
 from urdutools.arrays.types import Index, Mask
 from urdutools.formats.grid import Grid
+from urdutools.formats.headers import FORM_NAMES, cells_of, is_usual_header, plain_name
 from urdutools.streams.blocks import Block, Layout
 
 _BOM = re.compile(rb"^(?:\xef\xbb\xbf)++(?!\t)", re.MULTILINE)
+# A spreadsheet quotes a cell that holds a quotation mark or a list separator. Any other quotes are the word's own.
+_QUOTED = re.compile(rb'"(?<![^\t\n]")(?=[^"\t\n]*(?:[,;]|""))((?:[^"\t\n]|"")+)"(?![^\t\n])')
+_PREFIX_BYTES = 4  # So many show that a row is no header, for nearly all rows.
 _TITLE_LINES = 3  # A row of the wrong width this near the top may well be a title.
 
 
@@ -29,12 +33,59 @@ class Lines(NamedTuple):
 
 def tidied(block: Block, numbers: Index | None) -> Lines:
     """Tidy data is only looked at, never copied."""
+    saved_columns = numbers is None and block.layout.format == "columns"
+    if saved_columns and b'"' in block.data:
+        block = replace(block, data=unquoted(block.data))
     grid = Grid(block.data)
     lines = Lines(block, grid, np.arange(len(grid.blank)) if numbers is None else numbers)
+    lines = _without_marks(lines) or lines
+    if saved_columns:
+        lines = _without_headers(lines) or lines
     # One repair may uncover the need for another, as when a row of spaces becomes a second blank line.
-    while repaired := _without_marks(lines) or _with_tidy_rows(lines) or _with_one_blank_line(lines):
+    while repaired := _with_tidy_rows(lines) or _with_documents_apart(lines) or _with_one_blank_line(lines):
         lines = repaired
     return lines
+
+
+def unquoted(data: bytes) -> bytes:
+    """Tab-separated text without the quotes that a spreadsheet put round its cells."""
+    return _QUOTED.sub(lambda cell: cell[1].replace(b'""', b'"'), data)
+
+
+def _without_headers(lines: Lines) -> Lines | None:
+    """Files joined by cat keep their header rows. Each becomes a blank line, as it ends a sentence."""
+    block, grid, numbers = lines
+    header = block.layout.header
+    names = {*FORM_NAMES, *header[:1]}
+    spellings = {spelling.encode() for name in names for spelling in (name, name.title(), name.upper())}
+    suspects = np.zeros(len(grid.blank), bool)
+    # (lines,): the first bytes of each as one number.
+    openings = windows(grid.data + bytes(_PREFIX_BYTES), "<u4")[grid.lines.starts]
+    for prefix in {spelling[:_PREFIX_BYTES] for spelling in spellings}:
+        suspects |= openings & (256 ** len(prefix) - 1) == int.from_bytes(prefix, "little")
+    places = grid.lines.take(suspects.nonzero()[0])
+    rows = places.list()
+    headers = {row for row in set(rows) if _is_header(cells_of(row.decode(errors="replace")), header)}
+    if not headers:
+        return None
+    places = places.take(np.array([row in headers for row in rows]).nonzero()[0])
+    blanks = Pieces.of([b""] * len(places.starts))
+    return lines.rewritten(splice(grid.data, (places.starts, places.ends, [blanks])), numbers)
+
+
+def _is_header(cells: list[str], header: tuple[str, ...]) -> bool:
+    return is_usual_header(cells) or (len(cells) > 1 and tuple(map(plain_name, cells)) == header)
+
+
+def _with_documents_apart(lines: Lines) -> Lines | None:
+    """A -DOCSTART- row ends the sentence before it."""
+    _, grid, numbers = lines
+    crowded = (grid.document_starts[1:] & ~grid.blank[:-1]).nonzero()[0] + 1
+    if not len(crowded):
+        return None
+    starts = grid.lines.starts.take(crowded)
+    data = splice(grid.data, (starts, starts, [Pieces.of([b"\n"] * len(crowded))]))
+    return lines.rewritten(data, np.insert(numbers, crowded, numbers.take(crowded)))
 
 
 def _without_marks(lines: Lines) -> Lines | None:

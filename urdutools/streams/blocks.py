@@ -8,6 +8,9 @@ import numpy as np
 
 from urdutools.errors import InputError, OptionError
 
+# The row that opens a document in CoNLL 2003.
+DOCUMENT_START = b"-DOCSTART-"
+
 # The last blank line of some data, which ends a sentence or a wrapped paragraph.
 _UP_TO_BLANK = re.compile(rb".*\n[ \t]*\n", re.DOTALL)
 _BLANK = re.compile(rb"\n[ \t]*\n")
@@ -26,12 +29,16 @@ class Layout:
     header: tuple[str, ...] = ()  # The names in a header row.
     skip: int = 0  # Lines up to and including the header row.
     tags: frozenset[bytes] = frozenset()  # Some values of the last column.
+    guessed: bool = False  # The user did not name the format, so the rows must bear it out.
 
     def last_record_end(self, data: bytes) -> int:
         if not self.multiline:
             return data.rfind(b"\n") + 1
         match = _UP_TO_BLANK.match(data)
-        return match.end() if match else 0
+        end = match.end() if match else 0
+        # The row that opens a document stays with the sentence after it.
+        last_line = data.rfind(b"\n", 0, len(data[:end].rstrip())) + 1
+        return last_line if end and data.startswith(DOCUMENT_START, last_line) else end
 
 
 @dataclass(frozen=True)
@@ -45,6 +52,7 @@ class Block:
     transcoded: bool = False  # The source is in another encoding.
     awaited: bool = False  # The input has paused, so its writer may be waiting for the answer.
     id_prefix: str = ""  # What its sentence ids start with.
+    heading: bytes = b""  # The header row and any lines above it. They have a block to themselves, without data.
 
     def __post_init__(self) -> None:
         if re.search(r"[\s/]", self.id_prefix) or not self.id_prefix.isprintable():

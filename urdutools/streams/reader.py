@@ -14,6 +14,7 @@ import webencodings
 from urdutools.errors import InputError, OptionError
 from urdutools.streams.blocks import Block, Layout
 from urdutools.streams.output import COMPRESSED
+from urdutools.streams.signatures import refuse_binary
 
 BLOCK_BYTES = 1 << 20
 MAX_RECORD_BYTES = 16 << 20
@@ -51,9 +52,16 @@ def _carry_bytes(error: UnicodeError) -> tuple[str, int]:
 codecs.register_error("urdutools.carry", _carry_bytes)
 
 
-def check_encoding(encoding: str) -> None:
-    if webencodings.lookup(encoding) is None:
-        raise OptionError(f"unknown encoding {encoding!r}; try utf-8, utf-16le or windows-1256")
+def check_encoding(name: str) -> webencodings.Encoding:
+    """The encoding with this name on the web or in Python."""
+    if encoding := webencodings.lookup(name):
+        return encoding
+    try:
+        " ".encode(name)  # Refuses codecs such as base64 too.
+    except (LookupError, ValueError):
+        raise OptionError(f"unknown encoding {name!r}; try utf-8, utf-16le or windows-1256") from None
+    codec = codecs.lookup(name)
+    return webencodings.lookup(codec.name.removesuffix("-sig")) or webencodings.Encoding(codec.name, codec)
 
 
 def _plain_text(head: bytes, final: bool) -> Layout:
@@ -68,23 +76,26 @@ def stream_blocks(
     on_read: OnRead | None = None,
 ) -> Iterator[Block]:
     """A file's whole records, about `block_bytes` at a time, or as many as have come when a pipe pauses."""
-    check_encoding(encoding)
+    codec = check_encoding(encoding)
     source = source_name(path)
     layout: Layout | None = None
     pending = b""  # Read, and not yet in a block.
     line = 1  # The number of its first line.
     try:
-        for chunk in _as_utf8(_chunks(path, block_bytes, on_read), encoding):
+        for chunk in _as_utf8(_chunks(path, block_bytes, on_read), codec):
             pending = unix_lines(pending + chunk.data)
+            seeks_layout = layout is None and (chunk.idle or chunk.last or len(pending) >= _SNIFF_BYTES)
+            if seeks_layout:
+                _check_is_text(pending, source)
             if chunk.last and pending and not pending.endswith(b"\n"):
                 pending = unix_lines(pending + b"\n")
 
-            if layout is None and (chunk.idle or chunk.last or len(pending) >= _SNIFF_BYTES):
-                _check_is_text(pending, source)
-                waited_enough = len(pending) > 2 * _SNIFF_BYTES and b"\n" in pending
+            if seeks_layout:
+                waited_enough = len(pending) > MAX_RECORD_BYTES and b"\n" in pending
                 layout = find_layout(pending, chunk.last or waited_enough)
                 if layout and layout.skip:
-                    pending = pending.split(b"\n", layout.skip)[-1]
+                    *heading, pending = pending.split(b"\n", layout.skip)
+                    yield Block(b"", layout, source, heading=b"\n".join([*heading, b""]))
                     line = layout.skip + 1
 
             if layout:
@@ -104,14 +115,14 @@ def stream_blocks(
 
 def _check_is_text(head: bytes, source: str) -> None:
     # A CR at the very end may yet be followed by its LF.
-    if b"\r" in head[:-1] and head.count(b"\r") > 2 * head.count(b"\n"):
+    if b"\r" in head[:-1] and head.count(b"\r") > head.count(b"\n"):
         raise InputError("its lines end in CR alone; convert them with: tr '\\r' '\\n'", source)
     sample = head[:_NUL_SAMPLE_BYTES]
     if sample.count(b"\0") > len(sample) / _BYTES_PER_NUL:
         raise InputError("holds NUL bytes: it is not text, or it is UTF-16 and needs --encoding utf-16le", source)
 
 
-def _as_utf8(chunks: Iterator[_Chunk], encoding: str) -> Iterator[_Chunk]:
+def _as_utf8(chunks: Iterator[_Chunk], encoding: webencodings.Encoding) -> Iterator[_Chunk]:
     """A byte order mark overrides `encoding`."""
     decoder = webencodings.IncrementalDecoder(encoding, "urdutools.carry")
     actual = None
@@ -132,7 +143,7 @@ def _chunks(path: str, block_bytes: int, on_read: OnRead | None) -> Iterator[_Ch
     with ExitStack() as stack:
         file = stack.enter_context(io.FileIO(0, closefd=False) if path == "-" else io.FileIO(path))
         read: Callable[[int], bytes] = file.read
-        if os.path.splitext(path)[1] in COMPRESSED:
+        if os.path.splitext(path)[1].lower() in COMPRESSED:
             from xopen import xopen
 
             read = stack.enter_context(xopen(io.BufferedReader(file), "rb", threads=0)).read
@@ -140,6 +151,8 @@ def _chunks(path: str, block_bytes: int, on_read: OnRead | None) -> Iterator[_Ch
         while True:
             # The first chunk must be long enough to show a byte order mark.
             chunk = _next_chunk(file, read, least=len(codecs.BOM_UTF8) - position, most=block_bytes)
+            if not position:
+                refuse_binary(chunk.data, source_name(path))
             before = position
             position = file.tell() if file.seekable() else position + len(chunk.data)
             if on_read:
@@ -180,5 +193,6 @@ def read_lines(path: str, encoding: str = "utf-8") -> Iterator[tuple[int, str]]:
     """The lines of a small file that hold anything, stripped and numbered."""
     for block in stream_blocks(path, encoding):
         for number, line in enumerate(block.check_decoded().split("\n"), block.line):
-            if line.strip():
-                yield number, line.strip()
+            # Files joined by cat keep their byte order marks.
+            if stripped := line.removeprefix("\N{ZERO WIDTH NO-BREAK SPACE}").strip():
+                yield number, stripped

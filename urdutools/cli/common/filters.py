@@ -7,6 +7,7 @@ from dataclasses import replace
 import click
 
 from urdutools.cli.common import options
+from urdutools.cli.common.fitting import fitting
 from urdutools.cli.common.progress import Progress
 from urdutools.cli.common.work import Result
 from urdutools.cli.common.workers import in_order
@@ -75,6 +76,6 @@ def run_filter(
             if awaited:
                 stream.flush()
 
-        in_order(lambda block: salvage(job, block) if skip_bad else (job(block), []), blocks(), write, jobs)
+        in_order(lambda block: salvage(job, block) if skip_bad else (job(block), []), fitting(blocks()), write, jobs)
     if skipped:
         options.say(f"skipped {skipped} bad records, saved in {skip_bad}; the first: {first_error}")

@@ -1,5 +1,6 @@
 """Lexicons that fix or limit the tags of a word, or of every token of a shape."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import TypeAlias
 
@@ -8,7 +9,7 @@ import numpy as np
 from urdutools.arrays.hashing import KeyIndex
 from urdutools.arrays.types import Index
 from urdutools.errors import InputError
-from urdutools.formats.sniff import FORM_NAMES, plain_name
+from urdutools.formats.headers import is_usual_header
 from urdutools.models.attributes import Words
 from urdutools.script.shapes import SHAPE_NAMES, WIDER
 from urdutools.streams.reader import read_lines
@@ -17,18 +18,27 @@ from urdutools.streams.reader import read_lines
 Lexicon: TypeAlias = Mapping[str, Sequence[str]]
 
 _UNLISTED = -1
+# A word may hold spaces and commas. It ends at a tab, else before a tag in capitals, else at the first separator.
+_ENTRIES = (
+    re.compile(r"(?P<word>[^\t]+)\t(?P<tags>.+)"),
+    re.compile(r'(?P<word>.+?)[\s,;]+(?P<tags>"?[A-Z]+(?![a-z])[ -~]*)'),
+    re.compile(r"(?P<word>.+?)[\s,;]+(?P<tags>[^,;].*|[,;])"),
+)
 
 
 def read_lexicon(path: str, encoding: str = "utf-8") -> dict[str, list[str]]:
-    """Lines of a word and its tags. The word ends at a tab or, in a line without one, at a space."""
+    """Lines of a word and its tags, parted by tabs, spaces, commas or semicolons."""
     lexicon: dict[str, list[str]] = {}
-    for index, (number, line) in enumerate(read_lines(path, encoding)):
-        word, _, tags = line.partition("\t" if "\t" in line else " ")
-        if line.startswith("# ") or (not index and plain_name(word) in FORM_NAMES and "tag" in tags.lower()):
-            continue
-        if not tags.split():
+    for number, line in read_lines(path, encoding):
+        if line.startswith("# ") or re.fullmatch(r'[,;"]{2,}|[,;]', line):
+            continue  # A comment, or a spreadsheet's empty row.
+        entry = next(filter(None, (pattern.fullmatch(line) for pattern in _ENTRIES)), None)
+        if not entry:
             raise InputError("the word has no tag; write it as: word, a tab, its tags", path, number)
-        lexicon.setdefault(word.strip(), []).extend(tags.replace(",", " ").split() or [","])
+        word = re.sub('^"(.+)"$', lambda cell: cell[1].replace('""', '"'), entry["word"].strip())
+        tags = re.findall(r'[^\s,;"]+', entry["tags"]) or entry["tags"].split()
+        if not is_usual_header([word, *tags]):
+            lexicon.setdefault(word, []).extend(tags)
     return lexicon
 
 

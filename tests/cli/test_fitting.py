@@ -1,0 +1,29 @@
+import pytest
+
+from tests.helpers import DATA, run
+
+TEXT = DATA / "news.txt"
+COLUMNS = DATA / "test.tsv"
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("normalize", "--field", "body", TEXT),
+        ("tag", "--lines", COLUMNS),
+        ("tokenize", "--to", "text", "--offsets", TEXT),
+        ("tokenize", "--to", "columns", "--id-prefix", "a", TEXT),
+    ],
+)
+def test_a_flag_without_effect_is_refused(arguments):
+    assert "has no effect" in run(*arguments, status=2)
+
+
+def test_files_must_make_one_output():
+    assert "--to" in run("normalize", TEXT, COLUMNS, status=1)
+
+
+def test_several_files_have_one_header(tmp_path):
+    path = tmp_path / "a.tsv"
+    path.write_text("word\ttag\nوہ\tPRON\n\n", "utf-8")
+    assert run("normalize", path, path) == "word\ttag\n" + 2 * "وہ\tPRON\n\n"

@@ -1,0 +1,55 @@
+"""Checks that a filter's files fit its flags, and one another."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import click
+from click.core import ParameterSource
+
+from urdutools.errors import InputError, OptionError
+from urdutools.streams.blocks import Block
+
+# The formats in which a flag has any effect.
+_NEEDS_INPUT = {
+    "field": ("jsonl",),
+    "lines": ("text", "jsonl"),
+    "wrapped": ("text", "jsonl"),
+    "id_prefix": ("text", "jsonl", "columns", "slash"),
+}
+_NEEDS_OUTPUT = {
+    "id_prefix": ("conllu",),
+    "offsets": ("conllu", "columns", "jsonl", "slash"),
+}
+
+
+def fitting(blocks: Iterable[Block]) -> Iterator[Block]:
+    """The blocks of the running command. They make one output, in one format and with at most one header."""
+    context = click.get_current_context()
+    first: Block | None = None
+    for block in blocks:
+        if block.heading or (block.data and not block.data.isspace()):
+            _check_flags(block, context)
+            if first and _output(block, context) != _output(first, context):
+                cause = f"would be written unlike {first.source}; run the two apart, or choose a format with --to"
+                raise InputError(cause, block.source)
+            if first and block.heading:
+                block = replace(block, heading=b"")
+            first = first or replace(block, data=b"")
+        yield block
+
+
+def _output(block: Block, context: click.Context) -> tuple[str, int]:
+    """The format that a block is written in, and how many columns it brings along."""
+    source = block.layout.format
+    tokenizes = "lines" in context.params
+    format = context.params.get("to") or ("conllu" if source == "text" and tokenizes else source)
+    return format, block.layout.width if source == format == "columns" else 1
+
+
+def _check_flags(block: Block, context: click.Context) -> None:
+    sides = (("input", block.layout.format, _NEEDS_INPUT), ("output", _output(block, context)[0], _NEEDS_OUTPUT))
+    for side, format, needs in sides:
+        for name, formats in needs.items():
+            if format not in formats and context.get_parameter_source(name) is ParameterSource.COMMANDLINE:
+                flag = "--" + name.replace("_", "-")
+                raise OptionError(f"{flag} has no effect on {format} {side} ({block.source}); drop it")

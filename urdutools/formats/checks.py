@@ -1,0 +1,67 @@
+"""Stops at input that is not in the format that it was taken for."""
+
+import re
+
+import numpy as np
+
+from urdutools.arrays.pieces import Pieces
+from urdutools.arrays.types import Index
+from urdutools.errors import InputError
+from urdutools.formats.headers import TAG
+from urdutools.streams.blocks import Block
+
+CONLLU_ROW = re.compile(r"\d+(?:[-.]\d+)?(?:(?:\t[^\t]*){7,}|(?: +\S+){5} +(?:\d+|_)(?: +\S+){3})$", re.ASCII)
+
+_CSV_ROW = re.compile(r'(?:"[^\t"]*+"(?:[\t,;]"[^\t"]*+")++|[^\s,;]++(?:[,;][^\t,;]*+){0,8}[,;][A-Z][A-Z$-]*+)$')
+_TAGGED_ROW = re.compile(rb"\n(?:[^\s]++(?:\t[^\s]++)*\t[A-Z][A-Z$-]*+|\d++(?:\t[^\t\n]++){9})(?=\n)")
+_COLUMNS_COMMENT = re.compile(rb"# ?global\.columns ?=(.*)")
+_CONLLU_COLUMNS = b"ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC".split()
+_MOST_FORM_WORDS = 4  # The longest forms in MM-POST.
+_NOT_TOKENS = "give --from text for running text, or --from columns if each row is one token"
+
+
+def refuse_lookalikes(lines: list[str], source: str, as_columns: bool) -> None:
+    """First lines that would pass for text or columns, with the wrong thing taken for the words."""
+    half = max(len(lines) / 2, 1)
+    if sum(bool(_CSV_ROW.match(line)) for line in lines) > half:
+        raise InputError("looks like CSV; read it with: urdu-convert --from csv", source)
+    rows = [[cell.strip() for cell in line.split("\t")] for line in lines]
+    phrases = sum(len(row) > 1 and any(" " in cell and not cell.isascii() for cell in row) for row in rows)
+    if as_columns and phrases > half:
+        raise InputError(f"most of its rows hold several words; {_NOT_TOKENS}", source)
+    body = rows[1:]  # The first may be a header.
+    leading = all(len(row) > 1 and (row[0].isdigit() or TAG.match(row[0])) for row in body)
+    if leading and sum(not row[1].isascii() and " " not in row[1] for row in body) > max(len(body) / 2, 1):
+        cause = "its words are not in the first column; reorder it with: urdu-convert --from columns --columns 2,..."
+        raise InputError(cause, source)
+
+
+def check_format(block: Block) -> None:
+    """A file may change part of the way through, as when several are joined by cat."""
+    data = block.data
+    if block.layout.format == "conllu" and b"global.columns" in data:
+        for comment in _COLUMNS_COMMENT.finditer(data):
+            if comment[1].upper().split() != _CONLLU_COLUMNS:
+                cause = "CoNLL-U Plus with other columns than the usual ten cannot be read; put them in that order"
+                raise block.error(cause, data.count(b"\n", 0, comment.start()))
+    may_hold_rows = block.layout.format == "text" and block.layout.guessed and b"\t" in data
+    if may_hold_rows and (row := _TAGGED_ROW.search(b"\n" + data)):
+        cause = "a row of columns follows running text; remove a title, part the two, or give --from text"
+        raise block.error(cause, data.count(b"\n", 0, row.start()))
+
+
+def check_forms(forms: Pieces, block: Block, line_indices: Index) -> None:
+    """A form may hold spaces, but not a sentence."""
+    if b" " not in block.data:
+        return
+    spaces = (np.frombuffer(block.data, np.uint8) == ord(" ")).nonzero()[0]
+    spaced = (spaces.searchsorted(forms.ends) > spaces.searchsorted(forms.starts)).nonzero()[0]
+    for token, form in zip(spaced.tolist(), forms.take(spaced).list(), strict=True):
+        text = form.decode(errors="replace")
+        if len(text.split()) > _MOST_FORM_WORDS or _ends_sentence(text):
+            raise block.error(f"a sentence stands in place of a token; {_NOT_TOKENS}", line_indices[token])
+
+
+def _ends_sentence(text: str) -> bool:
+    """It has a word and then its only stop. Initials have a stop after each letter."""
+    return text.endswith(("۔", "؟", "!")) and text.count("۔") <= 1 and text[-2].isalpha()

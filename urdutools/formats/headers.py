@@ -1,0 +1,75 @@
+"""Tells a header row from the rows of tokens."""
+
+import re
+from dataclasses import replace
+
+from urdutools.errors import InputError
+from urdutools.streams.blocks import Layout
+
+FORM_NAMES = {"word", "words", "token", "tokens", "form", "text", "لفظ", "الفاظ"}
+TAG_NAMES = {"tag", "tags", "pos", "upos", "xpos", "label", "labels", "postag", "postags", "ٹیگ"}
+ANNOTATION_NAMES = TAG_NAMES | {"lemma", "feats", "ner"}
+TAG = re.compile(r"[A-Z][A-Z0-9_$.+-]*$")
+
+_HEADER_LINES = 5  # A title, a subtitle and blank lines may stand above a header.
+_PADDED = re.compile(r"[^\t]+\t+$")
+
+
+def plain_name(name: str) -> str:
+    """A column's name without case, spaces or punctuation."""
+    return re.sub(r"[\W_]", "", name.lower())
+
+
+def cells_of(line: str) -> list[str]:
+    return [cell.strip() for cell in line.strip().split("\t")] if "\t" in line.strip() else line.split()
+
+
+def is_usual_header(cells: list[str]) -> bool:
+    """Whether a row names its columns so plainly that it is a header wherever it stands."""
+    first, *others = map(plain_name, cells or [""])
+    return first in {"id", *FORM_NAMES} and not ANNOTATION_NAMES.isdisjoint(others)
+
+
+def with_header(layout: Layout, width: int, lines: list[str], source: str) -> Layout:
+    """The layout of a table that starts with these lines."""
+    rows = {index: cells for index, cells in enumerate(map(cells_of, lines)) if cells}
+    later = list(rows.values())[1:]
+    layout = replace(layout, width=width, tags=frozenset(cells[-1].split()[-1].encode() for cells in later))
+    full = [index for index, cells in rows.items() if len(cells) == width > 1]
+    for index in (index for index in full if index < _HEADER_LINES):
+        below = [rows[other] for other in full if other > index]
+        may_be_unusual = index == full[0] and layout.format == "columns"
+        if is_usual_header(rows[index]) or (may_be_unusual and _stands_out(rows[index], below)):
+            return replace(layout, header=_names(rows[index]), skip=index + 1)
+    if layout.format == "columns" and _has_title(lines):
+        raise InputError("looks like a title row, as it alone has no tag; remove it or tag it", source, 1)
+    return layout
+
+
+def _stands_out(cells: list[str], below: list[list[str]]) -> bool:
+    """Whether a first row holds names of any kind, to judge by the values below it."""
+    values = {cell for row in below for cell in row[1:]}
+    form = cells[0]
+    last = cells[-1]
+    if not below or not values.isdisjoint(cells[1:]) or not all(map(plain_name, cells)):
+        return False
+    if plain_name(form) in FORM_NAMES:
+        return form.isupper() or not any(map(TAG.match, cells[1:]))  # `word NOUN` is a token.
+    if plain_name(last) in ANNOTATION_NAMES and form.isascii() == last.isascii() and not TAG.match(last):
+        return True
+    # Both names are in one script, and the last is the only cell of its column that is not spelt as a tag.
+    return form.isascii() == last.isascii() and not last.isupper() and all(TAG.match(row[-1]) for row in below)
+
+
+def _names(cells: list[str]) -> tuple[str, ...]:
+    """Of two columns with one name, the later keeps it: that is the one which a tagger added."""
+    names = list(map(plain_name, cells))
+    return tuple(f"{name}{place}" if name in names[place:] else name for place, name in enumerate(names, 1))
+
+
+def _has_title(lines: list[str]) -> bool:
+    """A spreadsheet pads its title with tabs, as it does a row that lacks its tag."""
+    rest = lines[3:]  # A subtitle or two may be padded as well.
+    return (
+        bool(_PADDED.match(lines[0])) and len(rest) > 2 and not any(map(_PADDED.match, rest)) and "\t" in "".join(rest)
+    )
