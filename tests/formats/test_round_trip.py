@@ -42,9 +42,9 @@ def conllu(upos="_", xpos="_", misc="_", feats="_"):
     return f"1\tگھر\t_\t{upos}\t{xpos}\t{feats}\t_\t_\t_\t{misc}\n\n"
 
 
-def through(tmp_path, text, **plan):
+def through(tmp_path, text, formats=FORMATS, **plan):
     (tmp_path / "in").write_text(text, "utf-8")
-    return b"".join(map(Job(Plan(tokenize=True, **plan)), Reader(FORMATS).blocks(str(tmp_path / "in")))).decode()
+    return b"".join(map(Job(Plan(tokenize=True, **plan)), Reader(formats).blocks(str(tmp_path / "in")))).decode()
 
 
 @pytest.mark.parametrize(("first", "second"), list(product(TAGGED, [*TAGGED, "text"])))
@@ -123,3 +123,19 @@ def test_tagging_again_keeps_other_tags_and_no_stale_confidence(tmp_path):
 def test_aligned_lines_do_not_slip(tmp_path):
     text = "\nیہ اچھا دن ہے\n\n\nوہ لمبی رات تھی\n\n"
     assert through(tmp_path, text, lines=True, to="text") == text
+
+
+def test_reordered_keys_give_the_usual_columns(converted):
+    record = {"text": "گھر", "sentences": [{"xpos": ["NN"], "upos": ["NOUN"], "tokens": ["گھر"]}]}
+    assert converted("jsonl", "columns", json.dumps(record)) == "گھر\tNOUN\tNN\n\n"
+
+
+@pytest.mark.parametrize(("sheet", "cause"), [("tag,count\nX,1\n", "names the words"), ("word,tag\n,X\n", "no words")])
+def test_a_sheet_without_words_is_refused(converted, sheet, cause):
+    with pytest.raises(InputError, match=cause):
+        converted("csv", "columns", sheet)
+
+
+def test_slash_with_confidences_keeps_its_tags(tmp_path):
+    output = through(tmp_path, "وہ/PRP/0.990 1/2/CD/1.000\n", ["slash"], models=("upos",))
+    assert output.startswith("وہ/PRP/0.990/PRON 1/2/CD/1.000/")

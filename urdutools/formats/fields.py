@@ -40,7 +40,7 @@ def likely_fields(titles: Sequence[str], values: Sequence[Collection[str]], sett
     for place, field in enumerate(fields):
         if not field:
             rates_tags = place > 0 and are_confidences(values[place]) and not fields[place - 1].endswith(CONFIDENCE)
-            key = confidence_key(fields[place - 1]) if rates_tags else as_key(titles[place])
+            key = as_key(titles[place]) or (confidence_key(fields[place - 1]) if rates_tags else "")
             fields[place] = key if key and key not in fields else _numbered(place + 2, fields)
     return fields
 

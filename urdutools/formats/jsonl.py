@@ -18,7 +18,7 @@ from urdutools.formats.documents import Origin
 from urdutools.formats.jsontext import DECODER, dumped, list_items, with_value
 from urdutools.formats.misc import CONFIDENCE, confidence_key
 from urdutools.formats.rows import Row, table_of_rows
-from urdutools.formats.table import Table
+from urdutools.formats.table import CONLLU_FIELDS, Table
 from urdutools.streams.blocks import Block
 from urdutools.tokens import Annotation, Tokens, line_ends
 
@@ -26,6 +26,7 @@ SENTENCES = "sentences"
 
 Sentence: TypeAlias = dict[str, list[Any]]  # Under "tokens" and under each field, a value for each token.
 
+_USUAL_ORDER = ("tokens", "", *CONLLU_FIELDS, "NER")
 _FRACTION = re.compile(rb"[01]\.[0-9]+")
 _BETWEEN = b"\n\n"  # What parts the records' texts. A blank line ends even a wrapped paragraph.
 
@@ -101,6 +102,8 @@ class Records:
                 found = [{"tokens": line.split()} for line in record.text.split("\n")]
             sentences += [(record.number, sentence) for sentence in found]
         keys = list(dict.fromkeys(["tokens", *(key for _, sentence in sentences for key in sentence)]))
+        if any(next(iter(sentence)) != "tokens" for _, sentence in sentences):
+            keys.sort(key=_rank)  # Another program has reordered them, so their order says nothing.
         rows: list[Row] = []
         for number, sentence in sentences:
             blanks = [None] * len(sentence["tokens"])
@@ -164,6 +167,11 @@ def _is_sentence(value: object) -> bool:
     if not isinstance(value, dict) or not isinstance(value.get("tokens"), list):
         return False
     return all(isinstance(column, list) and len(column) == len(value["tokens"]) for column in value.values())
+
+
+def _rank(key: str) -> int:
+    """The tokens, then unknown keys, and then the fields in the order of CoNLL-U."""
+    return _USUAL_ORDER.index(key if key in _USUAL_ORDER else "")
 
 
 def _cell(value: object) -> str:

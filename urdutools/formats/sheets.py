@@ -75,6 +75,7 @@ class Sheet:
     def _token_rows(self) -> Iterator[Row]:
         """The wanted cells of each token, and an empty row between sentences."""
         sentence = ""
+        has_words = False
         padding = [""] * (max(*self._places, self._sentence_place or 0) + 1)
         for number, cells in self._rows:
             if not "".join(cells).strip():
@@ -85,9 +86,13 @@ class Sheet:
                 sentence = cells[self._sentence_place].strip()
                 yield number, []
             if cells[self._places[0]].strip():
+                has_words = True
                 yield number, [cells[place] for place in self._places]
             else:
                 self.wordless += 1
+        if self.wordless and not has_words:
+            cause = f"column {self._places[0] + 1} has no words; name theirs first in --columns"
+            raise InputError(cause, self._source)
 
 
 def _find_header(head: Sequence[Row], wanted: set[str], source: str) -> _Header:
@@ -100,6 +105,9 @@ def _find_header(head: Sequence[Row], wanted: set[str], source: str) -> _Header:
     number, first = head[start] if head else (0, [])
     if wanted:
         raise OptionError(f"{source} has no row with the names {', '.join(sorted(wanted))}; it has {', '.join(first)}")
+    if len(first) > 1 and "".join(first).isascii() and ANNOTATION_NAMES.intersection(first):
+        cause = f"none of {', '.join(first)} names the words; give --columns by name, the words first"
+        raise InputError(cause, source, number)
     if _may_be_header(first, head[start + 1 :]):
         cause = f"{', '.join(first)} may be a header; give --columns by name if it is, or else by number"
         raise InputError(cause, source, number)

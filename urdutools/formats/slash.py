@@ -49,8 +49,8 @@ def write(tokens: Tokens, origin: Origin) -> bytes:
     if not len(tokens):
         return b""
     annotations = tokens.annotations
-    if not annotations and isinstance(tokens, Table) and not tokens.conllu:
-        annotations = [Annotation("", tokens.column(index)) for index in range(1, tokens.width)]
+    if isinstance(tokens, Table) and tokens.block.layout.format == "slash":  # New tags follow the old ones.
+        annotations = [*(Annotation("", tokens.column(index)) for index in range(1, tokens.width)), *annotations]
     if not annotations:
         raise origin.block.error("has no tags to write after slashes; use --to text", 0)
     # A space would part a form from its tag, so `_` stands for it.
