@@ -1,5 +1,6 @@
 import pytest
 
+from urdutools.errors import InputError
 from urdutools.formats.tagsets import Meaning, read_tagset
 from urdutools.models.decoding.constraints import read_lexicon
 
@@ -8,8 +9,15 @@ from urdutools.models.decoding.constraints import read_lexicon
 @pytest.mark.parametrize("row", ["{}\tNOUN NN", "{} NOUN,NN", "{},NOUN NN", "{};NOUN;NN;", '"{}","NOUN, NN"'])
 def test_lexicons_as_saved(tmp_path, row, word):
     path = tmp_path / "lexicon"
-    path.write_text(f"word,tags\n{row.format(word)}\n,,\n", "utf-8-sig")
+    path.write_text(f"My list\nword,tags\n{row.format(word)}\n,,\n", "utf-8-sig")
     assert read_lexicon(str(path)) == {word: ["NOUN", "NN"]}
+
+
+def test_a_lexicon_with_its_columns_swapped(tmp_path):
+    path = tmp_path / "lexicon"
+    path.write_text("NOUN\tبارش\n", "utf-8")
+    with pytest.raises(InputError, match="before the word"):
+        read_lexicon(str(path))
 
 
 @pytest.mark.parametrize("row", ["NN\tNOUN", "NN,NOUN", "NN;NOUN;", '"NN","NOUN"'])

@@ -11,7 +11,7 @@ TAG_NAMES = {"tag", "tags", "pos", "upos", "xpos", "label", "labels", "postag", 
 ANNOTATION_NAMES = TAG_NAMES | {"lemma", "feats", "ner"}
 TAG = re.compile(r"[A-Z][A-Z0-9_$.+-]*$")
 
-_HEADER_LINES = 5  # A title, a subtitle and blank lines may stand above a header.
+HEADER_LINES = 5  # A title, a subtitle and blank lines may stand above a header.
 _PADDED = re.compile(r"[^\t]+\t+$")
 
 
@@ -36,7 +36,7 @@ def with_header(layout: Layout, width: int, lines: list[str], source: str) -> La
     later = list(rows.values())[1:]
     layout = replace(layout, width=width, tags=frozenset(cells[-1].split()[-1].encode() for cells in later))
     full = [index for index, cells in rows.items() if len(cells) == width > 1]
-    for index in (index for index in full if index < _HEADER_LINES):
+    for index in (index for index in full if index < HEADER_LINES):
         below = [rows[other] for other in full if other > index]
         may_be_unusual = index == full[0] and layout.format == "columns"
         if is_usual_header(rows[index]) or (may_be_unusual and _stands_out(rows[index], below)):

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from urdutools.errors import InputError
+from urdutools.formats.headers import HEADER_LINES
 from urdutools.streams.reader import read_lines
 
 FOLDER = Path(__file__).parents[1] / "data/tagsets"
@@ -29,7 +30,10 @@ def read_tagset(name: str, encoding: str = "utf-8") -> dict[str, Meaning]:
     tagset: dict[str, Meaning] = {}
     for number, line in read_lines(name, encoding):
         tag, *rest = _cells(line)
-        if not tag or line.startswith("# ") or (not tagset and tag.lower() == "tag"):
+        if not tag or line.startswith("# "):
+            continue
+        if tag.lower() == "tag" and (not tagset or number <= HEADER_LINES):
+            tagset.clear()  # What stood above the header was a title.
             continue
         if not rest or tagset.get(tag, rest)[0] != rest[0]:
             raise InputError(f"{tag} needs exactly one tag to map to; write: tag, a tab, the new tag", name, number)

@@ -9,7 +9,7 @@ import numpy as np
 from urdutools.arrays.hashing import KeyIndex
 from urdutools.arrays.types import Index
 from urdutools.errors import InputError
-from urdutools.formats.headers import is_usual_header
+from urdutools.formats.headers import HEADER_LINES, TAG, is_usual_header
 from urdutools.models.attributes import Words
 from urdutools.script.shapes import SHAPE_NAMES, WIDER
 from urdutools.streams.reader import read_lines
@@ -37,8 +37,13 @@ def read_lexicon(path: str, encoding: str = "utf-8") -> dict[str, list[str]]:
             raise InputError("the word has no tag; write it as: word, a tab, its tags", path, number)
         word = re.sub('^"(.+)"$', lambda cell: cell[1].replace('""', '"'), entry["word"].strip())
         tags = re.findall(r'[^\s,;"]+', entry["tags"]) or entry["tags"].split()
-        if not is_usual_header([word, *tags]):
-            lexicon.setdefault(word, []).extend(tags)
+        if is_usual_header([word, *tags]):
+            if number <= HEADER_LINES:
+                lexicon.clear()  # What stood above it was a title.
+            continue
+        if TAG.match(word) and not "".join(tags).isascii():
+            raise InputError("the tag stands before the word; write it as: word, a tab, its tags", path, number)
+        lexicon.setdefault(word, []).extend(tags)
     return lexicon
 
 
