@@ -27,3 +27,14 @@ def test_several_files_have_one_header(tmp_path):
     path = tmp_path / "a.tsv"
     path.write_text("word\ttag\nوہ\tPRON\n\n", "utf-8")
     assert run("normalize", path, path) == "word\ttag\n" + 2 * "وہ\tPRON\n\n"
+
+
+def test_utf8_predictions_are_scored_against_a_legacy_gold_file(tmp_path):
+    tagged = "دن\tNOUN\nرات\tADJ\n\n"
+    gold = tmp_path / "gold.tsv"
+    gold.write_text(tagged, "cp1256")
+    saved = tmp_path / "predicted.tsv"
+    saved.write_text(tagged, "utf-8")
+    piped = run("eval", "--encoding", "cp1256", gold, "-", stdin=tagged)
+    assert "100" in piped
+    assert run("eval", "--encoding", "cp1256", "--predicted-encoding", "utf-8", gold, saved) == piped

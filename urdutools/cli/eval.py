@@ -33,6 +33,11 @@ _NEED_SAME_TOKENS = ("model", "train", "compare", "show", "errors", "plot_confus
 @options.column
 @click.option("--predicted-column", metavar="NAME|N", help="The column of tags in PREDICTED, if it is another.")
 @click.option(
+    "--predicted-encoding",
+    metavar="NAME",
+    help="The encoding of PREDICTED, if it is another (default: utf-8 for standard input, as the commands write it).",
+)
+@click.option(
     "-m", "--model", metavar="NAME|PATH", help="Split the errors by what this model's training saw of a word."
 )
 @click.option("--train", type=options.PATH, metavar="FILE", help="The same, from the training file.")
@@ -52,15 +57,17 @@ def command(
     Files whose tokens differ are refused, unless --align or --task segment is given. BIO labels
     are scored as entities too. All shares are in percent, and intervals come from resampling sentences.
     """
+    predicted_encoding = flags["predicted_encoding"] or ("utf-8" if predicted == "-" else encoding)
+    encodings = {predicted: predicted_encoding}
     if [gold, predicted, flags["compare"], flags["train"]].count("-") > 1:
         raise OptionError("only one file can be standard input")
     if (align or task == "segment") and (given := [name for name in _NEED_SAME_TOKENS if flags[name]]):
         raise OptionError(f"--{given[0].replace('_', '-')} needs files with the same tokens")
     if task == "segment":
-        reader = Reader(formats if len(formats) == 1 else ("text", *TABLES), encoding)
+        reader = Reader(formats if len(formats) == 1 else ("text", *TABLES), encoding, other_encodings=encodings)
         figures = compare_tokens(gold, predicted, reader)
     else:
-        reader = Reader(formats if len(formats) == 1 else LABELLED, encoding)
+        reader = Reader(formats if len(formats) == 1 else LABELLED, encoding, other_encodings=encodings)
         comparison = TagComparison(gold, predicted, reader, flags["column"], flags["predicted_column"], align)
         figures = _tag_figures(comparison, reader, flags)
     sections = SECTIONS if "all" in flags["show"] else flags["show"]

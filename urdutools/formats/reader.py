@@ -1,6 +1,6 @@
 """Reads a file as blocks, in whichever of some formats it proves to be."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from urdutools.formats.checks import check_format
@@ -20,6 +20,7 @@ class Reader:
     field: str = "text"
     block_bytes: int = BLOCK_BYTES
     on_read: Callable[[int], object] | None = None
+    other_encodings: Mapping[str, str] | None = None  # By path, for files that are not in `encoding`.
 
     def __post_init__(self) -> None:
         check_encoding(self.encoding)
@@ -29,6 +30,7 @@ class Reader:
             layout = sniff(head, source_name(path), self.formats, self.wrapped, final)
             return layout and replace(layout, field=self.field)
 
-        for block in stream_blocks(path, self.encoding, find_layout, self.block_bytes, self.on_read):
+        encoding = (self.other_encodings or {}).get(path, self.encoding)
+        for block in stream_blocks(path, encoding, find_layout, self.block_bytes, self.on_read):
             check_format(block)
             yield block
