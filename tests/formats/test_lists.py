@@ -1,6 +1,7 @@
 import pytest
 
 from urdutools.errors import InputError
+from urdutools.formats.lists import read_word_list
 from urdutools.formats.tagsets import Meaning, read_tagset
 from urdutools.models.decoding.constraints import read_lexicon
 
@@ -25,3 +26,11 @@ def test_tagsets_as_saved(tmp_path, row):
     path = tmp_path / "map"
     path.write_text(row)
     assert read_tagset(str(path)) == {"NN": Meaning("NOUN", "")}
+
+
+@pytest.mark.parametrize("row", ["{}", "{}\t12", "{},,", '"{}";"seen"'])
+def test_word_lists_as_saved(tmp_path, row):
+    path = tmp_path / "words"
+    entries = ("کیوبا", "!دن یا")
+    path.write_text("\n,,\n".join(map(row.format, entries)), "utf-8")
+    assert read_word_list(str(path)) == entries

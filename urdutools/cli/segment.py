@@ -6,10 +6,10 @@ import click
 
 from urdutools.cli.common import options
 from urdutools.cli.common.filters import filter_options, run_filter
+from urdutools.formats.lists import read_word_list
 from urdutools.formats.registry import FORMATS, Writes, writable
 from urdutools.pipeline import Job, Plan
 from urdutools.stages.segment.options import METHODS, Segmenting
-from urdutools.streams.reader import read_lines
 
 # A word that is split or joined has no tag, so a format must be able to do without.
 _UNTAGGED = writable(Writes.WORDS)
@@ -57,6 +57,6 @@ def command(
     already have annotation stay as they are. In CoNLL-U the text and forms stay as they were
     typed, and a joined word is given as CorrectForm, unless --joiner is named.
     """
-    listed = tuple(line for _, line in read_lines(words, io["encoding"])) if words else ()
+    listed = read_word_list(words, io["encoding"]) if words else ()
     choices = Segmenting(model, from_scratch, compounds, joiner, listed, method)
     run_filter(Job(Plan(lines=True, segmenting=choices, to=to)), **io)
