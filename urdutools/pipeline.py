@@ -45,6 +45,7 @@ class Plan:
     confidence: bool = False
     offsets: bool = False
     to: str | None = None
+    segmenter_named: bool = False  # By the user, so that it runs whatever the models' language.
 
     def __post_init__(self) -> None:
         if self.lines and self.wrapped:
@@ -61,10 +62,18 @@ class Job:
             from urdutools.models import tagger as tag
 
             self.tagger = tag.BlockTagger(plan.models, plan.exact, dict(plan.lexicon), plan.confidence)
+        self._spelling = plan.spelling if self._suits("normalize") else None
+        self._segmenting = plan.segmenting if plan.segmenter_named or self._suits("segment") else None
+        if plan.segmenting and plan.segmenting.words and not self._segmenting:
+            raise OptionError("--words needs --segmenter, as the bundled one does not suit a model of another language")
+
+    def _suits(self, stage: str) -> bool:
+        """Whether every model wants its raw text to go through a stage."""
+        return not self.tagger or all(stage in predictor.stages for predictor in self.tagger.predictors)
 
     @cached_property
     def normalizer(self) -> Normalizer | None:
-        return Normalizer(self.plan.spelling) if self.plan.spelling else None
+        return Normalizer(self._spelling) if self._spelling else None
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
@@ -72,11 +81,11 @@ class Job:
 
     @cached_property
     def segmenter(self) -> "Segmenter | None":
-        if not self.plan.segmenting:
+        if not self._segmenting:
             return None
         from urdutools.stages.segment.segmenter import Segmenter
 
-        return Segmenter(self.plan.segmenting)
+        return Segmenter(self._segmenting)
 
     def __call__(self, block: Block) -> bytes:
         format = format_named(block.layout.format)
@@ -95,6 +104,8 @@ class Job:
         block.check_decoded()
         if self.plan.offsets:
             raise OptionError(f"--offsets needs raw text, not {format.name}")
+        if self.plan.tokenize and self._segmenting and (self.plan.segmenter_named or self._segmenting.words):
+            raise OptionError(f"--segmenter and --words need raw text; pass {format.name} through urdu-segment first")
         table = read_table(block)
         if not self.plan.tokenize:
             table = self.normalizer.table(table) if self.normalizer else table
@@ -134,5 +145,5 @@ class Job:
                 first_lines = documents.first_lines()
                 counted_from = first_lines.take(first_lines.searchsorted(lines, "right") - 1)
             starts = np.append(0, line_ends(text) + 1).take(counted_from)
-            tokens.annotations.insert(0, token_ranges(tokens, text, edits, self.plan.spelling, starts))
+            tokens.annotations.insert(0, token_ranges(tokens, text, edits, self._spelling, starts))
         return tokens, lines

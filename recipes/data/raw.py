@@ -13,7 +13,6 @@ from urdutools.tokens import Tokens
 _SENTENCE_TOKENS = range(4, 81)
 EDITED = ("raw/makhzan.txt", "raw/headlines.txt", "raw/news.txt")
 ALL = (*EDITED, "raw/tweets.txt")
-CREDIT = "Makhzan, Urdu news headlines and articles, and tweets (see docs/models.md)"
 
 
 def raw_tokens(corpora: Path, names: Sequence[str] = ALL) -> Iterator[Tokens]:

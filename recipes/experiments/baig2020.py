@@ -30,7 +30,7 @@ def simulate(training: Corpus, dev: Corpus, choice: str, seed: int, folder: str)
             batches, faults = loop.check("utf-8")
             assert not faults, faults[0]
             loop.add(batches)
-        figures = loop.train(Settings())
+        figures = loop.train(Settings(features="other-tags"))
         rows.append([float(figures[name]) for name in ("checked", "changed", "accuracy")])
     return rows
 

@@ -59,7 +59,7 @@ def main(corpora: Path, split: str) -> None:
         ("All nine, POS by longest match", str(FEATURES / "khan2018.txt"), [dictionary]),
         ("All nine, POS by `cle`", str(FEATURES / "khan2018.txt"), [pos]),
         ("All nine, POS by `cle`, and entities by `ner`", str(FEATURES / "khan2018-entities.txt"), [pos, entities]),
-        ("Token CRF with the default tagging features", "default", []),
+        ("Token CRF with the default tagging features", "other-tags", []),
     ):
         model = train(with_columns(training, taggers), Settings.of(features=features, c1=0.02, c2=0.1))
         print(f"| {title} | {f1(joins(test.labels), joins(predict(model, with_columns(test, taggers)))):.1f} |")

@@ -8,9 +8,7 @@ import numpy as np
 from recipes.models.floors import shortfalls
 from urdutools.models.file import BUNDLED, save_model
 from urdutools.models.model import Model
-
-UDTB = "UD Urdu-UDTB (Bhat et al., IIIT Hyderabad), CC BY-NC-SA 4.0"
-MMPOST = "MM-POST (Ali and Khan 2024), for research and academic use"
+from urdutools.models.sources import Source, merged
 
 
 def halved(model: Model) -> Model:
@@ -23,12 +21,11 @@ def halved(model: Model) -> Model:
 
 
 def bundle(
-    corpora: Path, model: Model, name: str, summary: str, *sources: str, scores: dict[str, float] | None = None
+    corpora: Path, model: Model, name: str, summary: str, *sources: Source, scores: dict[str, float] | None = None
 ) -> None:
-    """`sources` are the corpora beside those two, whose commonest tags all models use."""
-    terms = f"Non-commercial use only. Built from {'; '.join((*sources, UDTB))}; and {MMPOST}."
+    """`sources` are those of the training data. They replace the bare file names that training recorded."""
     model.header.summary = summary
-    model.header.terms = terms
+    model.header.sources = merged(sources, (source for source in model.header.sources if source.terms))
     model.header.scores = scores or {}
     install(corpora, halved(model), name)
 

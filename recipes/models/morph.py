@@ -8,10 +8,11 @@ import numpy as np
 from recipes.models.bundle import bundle
 from urdutools.corpus.corpus import read_corpus
 from urdutools.evaluation.accuracy import score_model
+from urdutools.models.sources import UDTB
 from urdutools.training.settings import Settings
 from urdutools.training.train import train
 
-SETTINGS = Settings.of("svm", decompose="none")
+SETTINGS = Settings.of("svm", "other-tags", decompose="none")
 FOLDS = 5
 
 
@@ -23,7 +24,14 @@ def main(corpora: Path) -> None:
         for held in np.array_split(sentences, FOLDS)
     ]
     means = {f"{FOLDS}-fold {name}": round(float(np.mean([fold[name] for fold in folds])), 2) for name in folds[0]}
-    bundle(corpora, train(corpus, SETTINGS), "morph", "Lemmas and morphological features (LEMMA, FEATS)", scores=means)
+    bundle(
+        corpora,
+        train(corpus, SETTINGS),
+        "morph",
+        "Lemmas and morphological features (LEMMA, FEATS)",
+        UDTB,
+        scores=means,
+    )
 
 
 if __name__ == "__main__":

@@ -6,11 +6,11 @@ from pathlib import Path
 from recipes.data import raw
 from recipes.data.segmentation import mmpost, zia
 from recipes.models.bundle import bundle
+from urdutools.models.sources import MMPOST, NAME_LISTS, RAW_TEXT, ZIA
 from urdutools.stages.tokenize import Tokenizer
 from urdutools.training.segmenter import train_segmenter, word_runs
 from urdutools.training.settings import Settings
 
-ZIA = "the word segmentation corpus of Zia, Raza and Athar 2018, CC BY 4.0"
 # Counted three times, so that a listed name is a known word and stays whole.
 NAMES = tuple(f"lexicon/urduhack-{kind}.txt" for kind in ("persons", "locations", "organizations"))
 
@@ -18,10 +18,17 @@ NAMES = tuple(f"lexicon/urduhack-{kind}.txt" for kind in ("persons", "locations"
 def main(corpora: Path) -> None:
     tokenizer = Tokenizer(lines=True)
     gold, news = (word_runs([tokenizer("\n".join(read(corpora, "train")).encode())]) for read in (zia, mmpost))
-    model = train_segmenter(gold, raw.raw_tokens(corpora, (*raw.ALL, *NAMES * 3)), Settings(), for_repair=news)
+    model = train_segmenter(
+        gold,
+        raw.raw_tokens(corpora, (*raw.ALL, *NAMES * 3)),
+        Settings(),
+        for_repair=news,
+        compound_features="other-tags",
+    )
     model.header.data["files"] = ["zia/data_diacritized.txt but for its test lines", "mmpost/train.tsv"]
-    model.header.outside = [f"word counts and classes from {raw.CREDIT}", "name lists of urduhack (MIT)"]
-    bundle(corpora, model, "segment", "Word boundaries and compounds, for urdu-segment", ZIA)
+    bundle(
+        corpora, model, "segment", "Word boundaries and compounds, for urdu-segment", ZIA, MMPOST, RAW_TEXT, NAME_LISTS
+    )
 
 
 if __name__ == "__main__":

@@ -96,7 +96,7 @@ def test_a_bad_template_is_named(line):
 
 
 def test_bundled_tags_of_the_same_tagset_are_not_features(toy):
-    texts = " ".join(train(toy, Settings()).header.templates)
+    texts = " ".join(train(toy, Settings(features="other-tags")).header.templates)
     assert "%cle" in texts
     assert "%upos" not in texts
 
@@ -104,7 +104,7 @@ def test_bundled_tags_of_the_same_tagset_are_not_features(toy):
 def test_own_classes_are_used(toy):
     classes = train_classes([toy.tokens()], "toy", Settings())
     model = train(toy, Settings.of(classes=classes))
-    assert model.header.outside == ["word classes from toy"]
+    assert [source.credit for source in model.header.sources] == ["train.tsv", "word classes from toy"]
     assert model.arrays["words.class64"].any()
 
 

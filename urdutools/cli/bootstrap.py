@@ -8,7 +8,7 @@ from click.core import ParameterSource
 
 from urdutools.bootstrap.loop import CHOICES, Loop
 from urdutools.cli.common import options
-from urdutools.cli.common.learning import learner_options, settings_from
+from urdutools.cli.common.learning import learner_options, say_terms, settings_from, stopping_at_once
 from urdutools.cli.common.progress import Progress
 from urdutools.corpus.corpus import read_corpus
 from urdutools.corpus.reading import read_tokens
@@ -16,6 +16,8 @@ from urdutools.errors import OptionError
 from urdutools.formats.reader import Reader
 from urdutools.formats.registry import LABELLED, TABLES
 from urdutools.formats.tagsets import read_tagset
+from urdutools.models.file import load_model
+from urdutools.script.keys import fitting_fold
 from urdutools.training.learners import LEARNERS
 
 # The flags of each step. All that are not named here are the learner's.
@@ -70,12 +72,16 @@ def command(step: str, folder: str, learner: str, encoding: str, jobs: int | Non
         if not (own["train"] and own["dev"] and own["raw"]):
             raise OptionError("start needs --train, --dev and --raw")
         seed, dev = (read_corpus([own[name]], own["column"], Reader(LABELLED, encoding)) for name in ("train", "dev"))
-        raw = read_tokens([own["raw"]], Reader(("text", *TABLES), encoding))
+        raw = read_tokens(
+            [own["raw"]], Reader(("text", *TABLES), encoding), normalize=fitting_fold(seed.forms) == "urdu"
+        )
         loop.start(seed, dev, raw, read_tagset(own["tagset"], encoding) if own["tagset"] else ())
         message = f"started {folder}; the next step is train"
     elif step == "train":
-        with Progress(quiet) as progress:
+        with stopping_at_once(), Progress(quiet) as progress:
             figures = loop.train(replace(settings_from([learner], encoding, flags)[0], progress=progress.set))
+        if not quiet:
+            say_terms(load_model(loop.file(int(figures["round"]), "model")))
         message = ", ".join(map(" ".join, figures.items()))
     elif step == "pick":
         todo = str(loop.pick(own["size"], own["choose"], flags["seed"]))

@@ -54,8 +54,8 @@ def command(
 ) -> None:
     """Score PREDICTED tags or tokens against GOLD ones.
 
-    Files whose tokens differ are refused, unless --align or --task segment is given. BIO labels
-    are scored as entities too. All shares are in percent, and intervals come from resampling sentences.
+    Files whose tokens differ are refused, unless --align or --task segment is given. BIO, IOBES and BILOU
+    labels are scored as entities too. All shares are in percent, and intervals come from resampling sentences.
     """
     predicted_encoding = flags["predicted_encoding"] or ("utf-8" if predicted == "-" else encoding)
     encodings = {predicted: predicted_encoding}
@@ -63,7 +63,11 @@ def command(
         raise OptionError("only one file can be standard input")
     if (align or task == "segment") and (given := [name for name in _NEED_SAME_TOKENS if flags[name]]):
         raise OptionError(f"--{given[0].replace('_', '-')} needs files with the same tokens")
+    if flags["model"] and flags["train"]:
+        raise OptionError("--model and --train both say which words are known; give one")
     if task == "segment":
+        if flags["column"] or flags["predicted_column"]:
+            raise OptionError("--task segment scores no tags, and so takes no column; to score both, use --align")
         reader = Reader(formats if len(formats) == 1 else ("text", *TABLES), encoding, other_encodings=encodings)
         figures = compare_tokens(gold, predicted, reader)
     else:

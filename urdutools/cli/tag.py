@@ -6,11 +6,13 @@ import click
 
 from urdutools.cli.common import options
 from urdutools.cli.common.filters import filter_options, run_filter
+from urdutools.errors import OptionError
 from urdutools.formats.registry import FORMATS, Writes, writable
 from urdutools.models.decoding.constraints import frozen, read_lexicon
 from urdutools.pipeline import DEFAULT_MODELS, Job, Plan
 from urdutools.script.spelling import Spelling
 from urdutools.stages.segment.options import Segmenting
+from urdutools.streams.reader import read_lines
 
 
 @options.command(
@@ -31,6 +33,18 @@ from urdutools.stages.segment.options import Segmenting
 @click.option("--no-normalize", is_flag=True, help="Leave the letters of raw text as they are.")
 @click.option("--no-segment", is_flag=True, help="Leave the word boundaries of raw text as they are.")
 @click.option(
+    "--segmenter",
+    metavar="NAME|PATH",
+    shell_complete=options.complete_model,
+    help="Repair the word boundaries of raw text with this model (default: segment, if the models are of Urdu).",
+)
+@click.option(
+    "--words",
+    type=options.PATH,
+    metavar="FILE",
+    help="Words to keep whole and !phrases to keep apart, as in urdu-segment.",
+)
+@click.option(
     "--lexicon", type=options.PATH, metavar="FILE", help="Lines of a word or <shape>, and the tags it may have."
 )
 @click.option("--confidence", is_flag=True, help="Give each tag's probability, in the next column or in MISC.")
@@ -41,6 +55,8 @@ def command(
     models: tuple[str, ...],
     no_normalize: bool,
     no_segment: bool,
+    segmenter: str | None,
+    words: str | None,
     lexicon: str | None,
     confidence: bool,
     exact: bool,
@@ -51,16 +67,21 @@ def command(
 ) -> None:
     """Tag raw text or CoNLL.
 
-    Raw text is normalized, tokenized and segmented first. In CoNLL-U each model fills its own field and all
+    Raw text is tokenized first and, for models of Urdu, normalized and segmented. Tokens that come
+    as CoNLL, from urdu-segment for one, stay as they are. In CoNLL-U each model fills its own field and all
     else passes through; in columns each model adds a column. The bundled models are for
     non-commercial use: see urdu-models.
     """
+    if no_segment and (segmenter or words):
+        raise OptionError("--no-segment leaves nothing for --segmenter or --words to do")
+    listed = tuple(line for _, line in read_lines(words, io["encoding"])) if words else ()
     plan = Plan(
         spelling=None if no_normalize else Spelling(),
         tokenize=True,
         lines=lines,
         wrapped=io["wrapped"],
-        segmenting=None if no_segment else Segmenting(),
+        segmenting=None if no_segment else Segmenting(segmenter or "segment", words=listed),
+        segmenter_named=bool(segmenter),
         models=models or DEFAULT_MODELS,
         exact=exact,
         lexicon=frozen(read_lexicon(lexicon, io["encoding"])) if lexicon else (),

@@ -6,21 +6,30 @@ from dataclasses import replace
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from urdutools.cli.common import options
-from urdutools.cli.common.learning import learner_options, settings_from
+from urdutools.cli.common.learning import learner_options, say_terms, settings_from, stopping_at_once
 from urdutools.cli.common.progress import Progress
 from urdutools.corpus.corpus import base_names, read_corpus
 from urdutools.corpus.reading import read_tokens
-from urdutools.errors import OptionError
+from urdutools.errors import InputError, OptionError
 from urdutools.formats.reader import Reader
 from urdutools.formats.registry import LABELLED
 from urdutools.models.file import to_bytes
+from urdutools.models.sources import Source
 from urdutools.streams.output import open_output
 from urdutools.training.classes import train_classes
 from urdutools.training.learners import LEARNERS
 from urdutools.training.segmenter import train_segmenter, word_runs
 from urdutools.training.train import train
+
+_EVERY_TASK = ("files", "output", "task", "terms", "formats", "encoding", "seed", "jobs", "quiet")
+# What else each task reads. Tagging reads all but --raw.
+_TASK_FLAGS = {
+    "segment": ("raw", "features", "classes", "iterations", "algorithm", "c1", "c2"),
+    "classes": ("fold",),
+}
 
 
 @options.command(
@@ -28,7 +37,7 @@ from urdutools.training.train import train
     "urdu-train -o my.model train.tsv",
     "urdu-train --learner hmm --dev test.tsv -o hmm.model train.tsv",
     "urdu-train --task classes -o my.classes train.tsv",
-    "urdu-train --classes my.classes --features khan2019 -o khan.model train.tsv",
+    "urdu-train --classes my.classes -o own.model train.tsv",
 )
 @options.files
 @click.option("-o", "--output", type=options.OUTPUT, default="-", metavar="FILE", help="The model file to write.")
@@ -75,31 +84,48 @@ def command(
     """
     if output == "-" and os.isatty(1):
         raise OptionError("a model is not text; name its file with -o")
-    for flag, given, tasks in (
-        ("--learner", learner != "crf", "tag"),
-        ("--dev", dev, "tag"),
-        ("--column", column, "tag"),
-        ("--lemmas", lemmas, "tag"),
-        ("--raw", raw, "segment"),
-    ):
-        if given and task != tasks:
-            raise OptionError(f"{flag} does not apply to --task {task}")
-    with open_output(output, compress=False) as stream, Progress(quiet) as progress:
-        settings = replace(settings_from([learner], encoding, flags)[0], progress=progress.set)
+    _check_flags(task)
+    _check_writable(output)
+    with stopping_at_once(), Progress(quiet) as progress:
+        settings = replace(settings_from([learner], encoding, flags)[0], terms=terms or "", progress=progress.set)
         if task == "classes":
-            model = train_classes(read_tokens(files, Reader(formats, encoding)), ", ".join(base_names(files)), settings)
+            # Keys fold the spelling of Urdu, and text in another language must keep its own.
+            tokens = read_tokens(files, Reader(formats, encoding), normalize=False)
+            model = train_classes(tokens, ", ".join(base_names(files)), settings)
         elif task == "segment":
             reader = Reader(formats, encoding)
             runs = word_runs(read_tokens(files, reader))
             model = train_segmenter(runs, read_tokens(raw, Reader(("text",), encoding)), settings)
             model.header.data["files"] = base_names([*files, *raw])
+            own = Source(", ".join(model.header.data["files"]), settings.terms)
+            model.header.sources = [own, *model.header.sources]
         else:
             reader = Reader(formats if len(formats) == 1 else LABELLED, encoding)
             corpus = read_corpus(files, column, reader, lemmas)
             model = train(corpus, replace(settings, dev=read_corpus([dev], column, reader, lemmas) if dev else None))
-        if terms:
-            model.header.terms = terms
+    with open_output(output, compress=False) as stream:
         stream.write(to_bytes(model))
     if not quiet:
+        say_terms(model)
         for name, score in model.header.scores.items():
             click.echo(f"{name}: {score}", err=True)
+
+
+def _check_flags(task: str) -> None:
+    """Refuses a flag that the task would ignore."""
+    context = click.get_current_context()
+    for name, value in context.params.items():
+        applies = name != "raw" if task == "tag" else name in (*_EVERY_TASK, *_TASK_FLAGS[task])
+        if name == "learner" and task == "segment":
+            applies = value == "crf"
+        if not applies and context.get_parameter_source(name) is ParameterSource.COMMANDLINE:
+            raise OptionError(f"--{name.replace('_', '-')} does not apply to --task {task}")
+
+
+def _check_writable(output: str) -> None:
+    """The model is written only after training, which is too late to learn that it cannot be."""
+    path = os.path.realpath(output)
+    if output == "-" or (os.path.exists(output) and not os.path.isfile(output) and not os.path.isdir(output)):
+        return
+    if os.path.isdir(path) or not os.access(os.path.dirname(path), os.W_OK):
+        raise InputError("cannot be written; name a file in a folder that exists and that you may write to", output)

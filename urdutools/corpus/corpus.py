@@ -13,7 +13,7 @@ from urdutools.corpus.documents import Documents
 from urdutools.corpus.reading import read_tables
 from urdutools.errors import InputError
 from urdutools.formats.columns import write_columns
-from urdutools.formats.labels import label_cell, label_column
+from urdutools.formats.labels import BLANK, UNTAGGED, blank_is_missing, label_cell, label_column, unfit_labels
 from urdutools.formats.reader import Reader
 from urdutools.formats.table import CONLLU_FIELDS, misc_key
 from urdutools.formats.tagsets import field_for
@@ -115,6 +115,7 @@ def read_corpus(
     lemmas: list[str] = []
     guides: list[str] = []
     documents = Documents()
+    first_blank: InputError | None = None
     for table in read_tables(paths, reader):
         documents.add_table(table)
         first_name, joined, _ = (column or "").partition(",")  # Several columns may make one label.
@@ -131,7 +132,10 @@ def read_corpus(
         for index, values in enumerate(corpus.columns):
             values += table.column(index).strings()
         corpus.bounds = np.append(corpus.bounds, table.bounds[1:] + len(corpus))
-        corpus.labels += label_column(table, "upos" if field == "lemma" else column).strings()
+        labels = label_column(table, "upos" if field == "lemma" else column).strings()
+        corpus.labels += labels
+        if BLANK in labels and not first_blank:
+            first_blank = table.block.error(UNTAGGED, table.line_numbers[table.rows[labels.index(BLANK)]])
         if lemma_column or field == "lemma":
             lemmas += label_column(table, lemma_column or "lemma").strings()
         if field == "feats":
@@ -140,6 +144,11 @@ def read_corpus(
     corpus.lemmas = lemmas
     if len(guides) == len(corpus) and set(guides) != {"_"}:
         corpus.guides = guides
-    if not set(lemmas if corpus.field == "lemma" else corpus.labels) - {"_", "O"}:
-        raise InputError("holds no tagged words; see --column", ", ".join(map(source_name, paths)))
+    distinct = set(lemmas if corpus.field == "lemma" else corpus.labels)
+    if cause := unfit_labels(distinct - {"O"}, column):
+        raise InputError(cause, ", ".join(map(source_name, paths)))
+    if first_blank and blank_is_missing(distinct, corpus.field):
+        raise first_blank
+    if lemmas and set(lemmas) == {BLANK}:
+        raise InputError("holds no lemmas; see --lemmas", ", ".join(map(source_name, paths)))
     return corpus

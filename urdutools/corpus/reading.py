@@ -38,12 +38,12 @@ def block_tables(block: Block) -> Iterable[Table]:
     return tables
 
 
-def read_tokens(paths: Sequence[str], reader: Reader) -> Iterator[Tokens]:
+def read_tokens(paths: Sequence[str], reader: Reader, normalize: bool = True) -> Iterator[Tokens]:
     """The tokens of raw text or of CoNLL, a block at a time."""
-    normalizer = Normalizer(Spelling())
+    respell = Normalizer(Spelling()).text if normalize else bytes
     tokenizer = Tokenizer()
     for block in read_blocks(paths, reader):
-        yield read_table(block) if block.layout.format in TABLES else tokenizer(normalizer.text(block.data))
+        yield read_table(block) if block.layout.format in TABLES else tokenizer(respell(block.data))
 
 
 def forms_of(blocks: Iterable[Tokens]) -> Iterator[tuple[str, ...]]:

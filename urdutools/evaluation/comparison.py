@@ -1,6 +1,7 @@
 """Scores files of predicted tags or tokens against a gold file, as urdu-eval does."""
 
 from urdutools.evaluation import scores
+from urdutools.evaluation.checks import check_gold, check_predicted
 from urdutools.evaluation.scores import Figures
 from urdutools.evaluation.tagged import Names, check_aligned
 from urdutools.formats.reader import Reader
@@ -29,6 +30,8 @@ class TagComparison:
         self._predicted = self._names.read(predicted, self._predicted_column, reader)
         if not align:
             check_aligned(self._gold, self._predicted, self._names)
+        check_gold(self._gold, self._names, column)
+        check_predicted(self._gold, self._predicted, self._names, self._predicted_column)
 
     def figures(self, seed: int) -> Figures:
         if self._align:
@@ -42,6 +45,7 @@ class TagComparison:
         """The difference from another system's file."""
         other = self._names.read(path, self._predicted_column, self._reader)
         check_aligned(self._gold, other, self._names)
+        check_predicted(self._gold, other, self._names, self._predicted_column)
         return scores.comparison(self._gold, self._predicted, other, seed)
 
     def mistakes(self, most: int) -> list[Figures]:

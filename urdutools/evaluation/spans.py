@@ -37,16 +37,24 @@ def point_scores(gold: Index, predicted: Index) -> Measure:
     return measure(len(np.intersect1d(gold, predicted, assume_unique=True)), len(gold), len(predicted))
 
 
+def entity_class(label: str) -> str:
+    """Empty outside an entity. A bare mark, such as B, has the class "entity"."""
+    return "" if label in ("", "O") else label[2:] or "entity"
+
+
 def entity_scores(gold: Index, predicted: Index, last: Mask, names: Sequence[str]) -> dict[str, Measure]:
     """Whole entities that are right, for "all" and for each class. As in conlleval, a stray I- opens one."""
-    classes = ["", *sorted({name[2:] for name in names} - {""})]
-    class_of = np.array([classes.index(name[2:]) for name in names])
-    opens = np.array([name.startswith("B-") for name in names])
+    class_names = [entity_class(name) for name in names]
+    classes = ["", *sorted(set(class_names) - {""})]
+    class_of = np.array([classes.index(name) for name in class_names])
+    opens = np.array([name.startswith(("B", "S", "U")) for name in names])
+    closes = np.array([name.startswith(("E", "L", "S", "U")) for name in names])
 
     def runs(labels: Index) -> tuple[Index, Index]:
         """Where each entity ends, and its class. A run of tokens outside entities has class 0."""
         token_classes = class_of.take(labels)
-        breaks = np.append(True, last[:-1] | (token_classes[1:] != token_classes[:-1]))
+        ends = last | closes.take(labels)
+        breaks = np.append(True, ends[:-1] | (token_classes[1:] != token_classes[:-1]))
         starts = (opens.take(labels) | breaks).nonzero()[0]
         return np.append(starts[1:], len(labels)), token_classes.take(starts)
 

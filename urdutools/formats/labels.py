@@ -1,9 +1,19 @@
 """Finds the column of a table that a user names."""
 
+import re
+from collections.abc import Collection
+
 from urdutools.arrays.pieces import Pieces
 from urdutools.errors import OptionError
-from urdutools.formats.headers import plain_name
+from urdutools.formats.headers import TAG_NAMES, plain_name
 from urdutools.formats.table import CONLLU_FIELDS, Table, misc_key
+
+BLANK = "_"
+UNTAGGED = "the word has _ for its tag; tag it, or remove its sentence"
+_OFTEN_BLANK = ("lemma", "feats", "deps", "misc")
+_OTHER_LABEL_NAMES = {"ner", "feats", "predicted", "prediction"}
+_NO_LABELS = re.compile(r"(remark|note|comment|lemma|gloss|translation|annotator|source|\w*confidence)s?|id")
+_FRACTION = re.compile(r"[01]\.[0-9]+")
 
 
 def label_cell(table: Table, column: str | None) -> int:
@@ -11,7 +21,7 @@ def label_cell(table: Table, column: str | None) -> int:
     layout = table.block.layout
     names = table.names
     if column is None:
-        cell = CONLLU_FIELDS.index("upos") if table.conllu else layout.width - 1
+        cell = CONLLU_FIELDS.index("upos") if table.conllu else _default_cell(table)
     elif column.isdecimal():
         cell = int(column) - 1
     elif plain_name(column) in names:
@@ -24,6 +34,33 @@ def label_cell(table: Table, column: str | None) -> int:
     if not table.form_cell < cell < layout.width:
         raise table.block.error(f"has no tags in column {max(cell + 1, 2)}; put a tab and a tag after each word", 0)
     return cell
+
+
+def _default_cell(table: Table) -> int:
+    """The last column, unless the header shows that it holds something else."""
+    names = table.names
+    tag_names = [name for name in names[1:] if name in TAG_NAMES]
+    if not tag_names:
+        return table.block.layout.width - 1
+    cell = max(place for place, name in enumerate(names) if name and not _NO_LABELS.fullmatch(name))
+    if names[cell] not in TAG_NAMES | _OTHER_LABEL_NAMES:
+        choice = f"{tag_names[-1]} or in {names[cell]}"
+        raise OptionError(f"{table.block.source} may have its tags in {choice}; say which with --column")
+    return cell
+
+
+def unfit_labels(labels: Collection[str], column: str | None) -> str:
+    """Why a file's distinct labels cannot be learnt or scored, if they cannot."""
+    if set(labels) <= {BLANK}:
+        return "holds no tagged words; see --column"
+    if column is None and all(map(_FRACTION.fullmatch, labels)):
+        return "has probabilities in its last column; name the column of tags with --column"
+    return ""
+
+
+def blank_is_missing(labels: Collection[str], field: str) -> bool:
+    """Whether `_` among these labels stands for a missing tag. Among features it says that a word has none."""
+    return BLANK in labels and field not in _OFTEN_BLANK and not any("=" in label for label in labels)
 
 
 def label_column(table: Table, column: str | None) -> Pieces:

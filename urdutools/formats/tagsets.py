@@ -10,6 +10,7 @@ from urdutools.formats.headers import HEADER_LINES
 from urdutools.streams.reader import read_lines
 
 FOLDER = Path(__file__).parents[1] / "data/tagsets"
+_SPAN_MARKS = "BIMELSU"  # Begin; inside or middle; end or last; single or unit.
 
 
 class Meaning(NamedTuple):
@@ -57,7 +58,11 @@ def fitting_tagset(labels: Collection[str]) -> dict[str, Meaning]:
 
 
 def is_bio(labels: Collection[str]) -> bool:
-    return all(label == "O" or label[:2] in ("B-", "I-") for label in labels)
+    """Whether the labels mark spans: as BIO, IOBES, BMES or BILOU, with classes or as bare letters."""
+    marks = set(labels) - {"O"}
+    if marks <= set(_SPAN_MARKS):
+        return not marks or "B" in marks  # Without it, single letters are more likely parts of speech.
+    return all(label[1:2] == "-" and label[0] in _SPAN_MARKS for label in marks)
 
 
 def field_for(labels: Collection[str]) -> str:

@@ -16,10 +16,11 @@ _TITLES = {
     "inputs": "reads",
     "data": "data",
     "terms": "terms",
-    "outside": "also uses",
+    "sources": "sources",
     "scores": "scores",
     "settings": "settings",
     "fold": "folding",
+    "stages": "raw text",
     "labels": "tagset",
     "lexicon": "fixed tags",
     "templates": "templates",
@@ -28,6 +29,8 @@ _TITLES = {
 
 def describe(model: Model) -> str:
     header = model.header.to_json()
+    if header.get("stages") == []:
+        header["stages"] = "is only tokenized"
     lines = [model.name]
     for key, title in _TITLES.items():
         if value := header.get(key):

@@ -88,7 +88,7 @@ def from_bytes(data: bytes, name: str = "") -> Model:
         entries = typed(contents.get("arrays"), dict[str, _Entry])
         arrays = {key: _array(entry, body) for key, entry in entries.items()}
         header = typed(contents.get("model"), dict[str, Any])
-        return _assemble(from_format_1(header) if version == 1 else header, arrays, name)
+        return _assemble(from_format_1(header, arrays) if version == 1 else header, arrays, name)
 
 
 def _array(entry: _Entry, body: memoryview) -> Array:

@@ -5,9 +5,11 @@ from types import NoneType, UnionType
 from typing import Any, ClassVar, NamedTuple, get_args, get_origin
 
 from urdutools.errors import DamagedModelError
+from urdutools.models.sources import Source, combined_terms
 from urdutools.script.keys import FOLDING_VERSION
 
 KINDS: dict[str, type["Header"]] = {}
+URDU_STAGES = ("normalize", "segment")  # These know only Urdu, and spoil text in another language.
 
 
 class Pruning(NamedTuple):
@@ -28,8 +30,7 @@ class Header:
     fold_version: int = FOLDING_VERSION
     learner: str = ""
     summary: str = ""
-    terms: str = ""
-    outside: list[str] = field(default_factory=list)  # What it uses beside its training data.
+    sources: list[Source] = field(default_factory=list)  # All that went into it, or into any of its parts.
     data: dict[str, Any] = field(default_factory=dict)
     settings: dict[str, Any] = field(default_factory=dict)
     scores: dict[str, float] = field(default_factory=dict)
@@ -39,7 +40,7 @@ class Header:
             KINDS[cls.kind] = cls
 
     def to_json(self) -> dict[str, Any]:
-        return {"kind": self.kind, "task": self.task, **vars(self)}
+        return {"kind": self.kind, "task": self.task, "terms": combined_terms(self.sources), **vars(self)}
 
     @staticmethod
     def from_json(stored: dict[str, Any]) -> "Header":
@@ -62,6 +63,7 @@ class TaggerHeader(Header):
     labels: list[str] = field(default_factory=list)
     lexicon: dict[str, list[str]] = field(default_factory=dict)  # The tags that a word or shape is held to.
     inputs: dict[str, str] = field(default_factory=dict)  # The field of each other column that templates read.
+    stages: list[str] = field(default_factory=lambda: list(URDU_STAGES))  # Those that suit its raw text.
     pruning: Pruning | None = None  # None weighs every label.
     lemmas: LemmaRules | None = None
     field: str = "xpos"  # The CoNLL-U field or MISC key that it fills.
@@ -150,7 +152,7 @@ class ClassesHeader(Header):
     task = "classes"
 
     tagsets: dict[str, list[str]] = field(default_factory=dict)  # For each column of tags, its tagset.
-    credit: dict[str, str] = field(default_factory=dict)  # Where the classes and each such column came from.
+    credit: dict[str, list[Source]] = field(default_factory=dict)  # Of "classes", and of each such column.
 
 
 def typed(value: Any, wanted: Any) -> Any:

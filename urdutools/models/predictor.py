@@ -29,6 +29,7 @@ class Predictor:
         if not isinstance(header, TaggerHeader):
             raise InputError(f"is a model for {header.task}, not for tagging", model.name)
         self._header = header
+        self.stages = header.stages
         self._name = model.name
         self.decoder = (Voter if isinstance(header, VotingHeader) else Decoder)(model, exact, lexicon)
         self._labels = [label.encode() for label in self.decoder.labels]

@@ -11,6 +11,7 @@ from urdutools.errors import InputError
 from urdutools.models.attributes import Words, WordTable
 from urdutools.models.header import ClassesHeader
 from urdutools.models.model import Model
+from urdutools.models.sources import Source
 from urdutools.script.keys import fitting_fold
 from urdutools.tokens import Tokens
 from urdutools.training.outside import CLASS_COUNTS
@@ -103,6 +104,7 @@ def train_classes(blocks: Iterable[Tokens], credit: str, settings: Settings) -> 
         classes = k_means(vectors, np.log(counts[:size]), count, rng)
         columns[f"class{count}"] = (classes + 1).astype(np.min_scalar_type(count))
     columns["vector"] = as_bytes(vectors)
-    header = ClassesHeader(fold=fold, credit={"classes": f"word classes from {credit}"})
+    sources = [Source(f"word classes from {credit}", settings.terms)]
+    header = ClassesHeader(fold=fold, sources=sources, credit={"classes": sources})
     header.data = {"tokens": int(counts[hashes != 0].sum()), "words": size}
     return Model(header, WordTable.of((hashes[:size], columns)).arrays())

@@ -10,6 +10,7 @@ from urdutools.arrays.types import Index
 from urdutools.corpus.corpus import Corpus
 from urdutools.models.header import TaggerHeader, VotingHeader
 from urdutools.models.model import Model
+from urdutools.models.sources import merged
 from urdutools.training.examples import numbered
 from urdutools.training.settings import Settings
 
@@ -44,8 +45,8 @@ def fit(corpus: Corpus, labels: list[str], settings: Settings, fit_one: Callable
 
     header = VotingHeader(learner=settings.learner, fold=str(settings.fold), labels=labels, attributes=names)
     header.groups = groups
-    header.voting = settings.voting
-    header.settings = {"decompose": settings.decompose, "voting": settings.voting, "classifiers": len(groups)}
+    header.voting = settings.voting or "majority"
+    header.settings = {"decompose": settings.decompose, "voting": header.voting, "classifiers": len(groups)}
     model = Model(header, {"bundles": bundles.astype(np.uint16)})
     for number, group in enumerate(groups):
         # A classifier's label is the numbers of its attributes' values, joined by hyphens.
@@ -56,7 +57,7 @@ def fit(corpus: Corpus, labels: list[str], settings: Settings, fit_one: Callable
         meanings = [label.split("-") for label in part.header_of(TaggerHeader).labels]
         model.parts[str(number)] = part
         model.arrays[f"meanings.{number}"] = np.array(meanings).astype(np.uint16)
-        header.outside = part.header.outside
+        header.sources = merged(header.sources, part.header.sources)
     return model
 
 

@@ -12,6 +12,7 @@ from urdutools.models.decoding.decoder import Decoder
 from urdutools.models.header import EnsembleHeader, LinearHeader, Pruning, TaggerHeader
 from urdutools.models.model import Model
 from urdutools.models.scorers.linear import read_weights
+from urdutools.models.sources import merged
 from urdutools.models.sparse import pack
 from urdutools.models.tagger import BlockTagger
 from urdutools.training.examples import Examples
@@ -23,6 +24,8 @@ from urdutools.training.train import train
 # From a text to the log probability of each of the corpus's labels, in sorted order, at each token.
 Teacher = Callable[[Corpus], Array]
 
+# Teachers and students read the words' tags in the other corpus, as the bundled models may.
+LINEAR = Settings(features="other-tags")
 NETWORK = Settings.of("lstm", str(PRESETS / "teacher.network"), dropout=0.5, iterations=6)
 _TEACHER_NETWORKS = ("lstm", "lstm-crf", "lstm")
 _NO_OPINION = -20  # The log probability of a label that the outside teacher does not know or is not asked about.
@@ -42,7 +45,8 @@ def ensemble(members: Mapping[str, tuple[Model, float]]) -> Model:
         inputs=shared.inputs,
         lexicon=shared.lexicon,
         data=shared.data,
-        outside=shared.outside,
+        stages=shared.stages,
+        sources=merged(*(member.header.sources for member, _ in members.values())),
         pruning=Pruning(width=len(shared.labels), margin=1),
         shares=shares,
         settings=dict(shares),
@@ -66,7 +70,8 @@ def averaged(models: Sequence[Model], examples: Examples, most_weights: int) -> 
     arrays |= {"features": keys[used], **pack("weights", weights[used])}
     arrays["transitions"] = np.mean([model.arrays["transitions"] for model in models], axis=0)
     settings = {f"half from {model.header.learner}": model.header.settings for model in models}
-    result = Model(replace(models[0].header_of(LinearHeader), settings=settings), arrays)
+    sources = merged(*(model.header.sources for model in models))
+    result = Model(replace(models[0].header_of(LinearHeader), settings=settings, sources=sources), arrays)
     add_pruning(result, examples)
     return result
 
@@ -86,7 +91,7 @@ def log_probabilities(model: Model, corpus: Corpus) -> Array:
 
 def label_by_teacher(gold: Corpus, text: Corpus, lexicon: Lexicon, outside: Teacher | None = None) -> Corpus:
     """The text, tagged by five models of the corpus. An outside one has an equal say in the half that they doubt."""
-    members = {name: train(gold, Settings(name, lexicon=lexicon)) for name in ("crf", "svm")}
+    members = {name: train(gold, LINEAR.changed(learner=name, lexicon=lexicon)) for name in ("crf", "svm")}
     for seed, learner in enumerate(_TEACHER_NETWORKS):
         members[f"lstm-{seed}"] = train(gold, NETWORK.changed(learner=learner, lexicon=lexicon, seed=seed))
     teacher = ensemble({name: (model, 1 / len(members)) for name, model in members.items()})
@@ -105,7 +110,7 @@ def label_by_teacher(gold: Corpus, text: Corpus, lexicon: Lexicon, outside: Teac
 
 def train_student(gold: Corpus, silver: Corpus, lexicon: Lexicon, most_weights: int) -> Model:
     """A fast tagger: the mean of a CRF of the corpus, and an SVM of the corpus and the teacher's text."""
-    plain = Settings(lexicon=lexicon)
+    plain = LINEAR.changed(lexicon=lexicon)
     crf = train(gold, plain)
     svm = train(gold, replace(plain, learner="svm", silver=silver))
     header = crf.header_of(TaggerHeader)

@@ -13,6 +13,7 @@ from urdutools.models.attributes import SPELLING_ATTRIBUTES, Words, WordTable
 from urdutools.models.file import BUNDLED
 from urdutools.models.header import LinearHeader
 from urdutools.models.model import Model
+from urdutools.models.sources import Source
 from urdutools.models.sparse import pack
 from urdutools.models.templates import MAX_OFFSET, Cell, Hasher, Template, parse_templates
 from urdutools.streams.reader import read_lines
@@ -51,13 +52,15 @@ class Features:
     keys: Codes  # The distinct features, sorted.
     ids: Index  # (tokens, templates), into `keys`.
     arrays: dict[str, Array]  # What the templates look words up in.
-    credit: list[str]  # Where the outside attributes came from.
+    sources: list[Source]  # Where the outside attributes came from.
 
     @classmethod
-    def of(cls, templates: list[Template], hashes: Codes, arrays: dict[str, Array], credit: list[str]) -> "Features":
+    def of(
+        cls, templates: list[Template], hashes: Codes, arrays: dict[str, Array], sources: list[Source]
+    ) -> "Features":
         """From hashes: (templates, tokens)."""
         keys, ids = np.unique(hashes, return_inverse=True)
-        return cls(templates, keys, ids.reshape(hashes.shape).T, arrays, credit)
+        return cls(templates, keys, ids.reshape(hashes.shape).T, arrays, sources)
 
     @property
     def texts(self) -> list[str]:
@@ -72,7 +75,7 @@ class Features:
 
 
 def linear_model(features: Features, weights: Array, transitions: Array) -> Model:
-    header = LinearHeader(templates=features.texts, outside=features.credit)
+    header = LinearHeader(templates=features.texts, sources=features.sources)
     return Model(header, features.weighted(weights, transitions))
 
 
@@ -92,7 +95,7 @@ def find_features(examples: Examples, preset: str = "default", also: tuple[str, 
         return values[cell.column, cell.attribute][slots + cell.offset]
 
     hashes = Hasher(templates)(read, len(examples.corpus))
-    return Features.of(templates, hashes, table.arrays(), outside.credit)
+    return Features.of(templates, hashes, table.arrays(), outside.sources)
 
 
 def _usable_templates(examples: Examples, source: str) -> list[Template]:

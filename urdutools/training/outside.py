@@ -11,6 +11,7 @@ from urdutools.models.attributes import WordTable
 from urdutools.models.file import BUNDLED, load_model
 from urdutools.models.header import ClassesHeader
 from urdutools.models.model import Model, reading
+from urdutools.models.sources import Source, merged
 
 BUNDLED_CLASSES = BUNDLED / "urdu.classes"
 CLASS_COUNTS = (64, 256, 1024)
@@ -22,11 +23,19 @@ _SAME_TAGSET = 0.9  # A corpus with this share of its tags in a tagset is taken 
 class Outside(NamedTuple):
     keys: Codes
     columns: dict[str, Array]
-    credit: list[str]
+    credit: dict[str, list[Source]]  # Of "classes", and of each column of tags.
+
+    @property
+    def sources(self) -> list[Source]:
+        return merged(*(self.credit.get(name) or self.credit.get("classes", []) for name in self.columns))
 
     def only(self, names: Collection[str]) -> "Outside":
+        """These columns, without the words that only the others know."""
         columns = {name: values for name, values in self.columns.items() if name in names}
-        return Outside(self.keys, columns, self.credit if columns else [])
+        known = np.zeros(len(self.keys), bool)
+        for values in columns.values():
+            known |= values.reshape(len(known), -1).any(axis=1)
+        return Outside(self.keys[known], {name: values[known] for name, values in columns.items()}, self.credit)
 
     def joined_to(self, own: tuple[Codes, dict[str, Array]]) -> WordTable:
         return WordTable.of(own, (self.keys, self.columns)) if self.columns else WordTable.of(own)
@@ -47,11 +56,11 @@ def load_outside(classes: Model | str | None, fold: str, labels: list[str]) -> O
     """`labels` are those of the corpus's tokens."""
     model = load_classes(classes, fold)
     if model is None:
-        return Outside(np.zeros(0, np.uint64), {}, [])
+        return Outside(np.zeros(0, np.uint64), {}, {})
     header = model.header_of(ClassesHeader)
     with reading(model.name):
         table = WordTable(model.arrays)
     # Tags from a corpus with this tagset may be these very labels, or those of the test set.
     own = [name for name, tagset in header.tagsets.items() if np.isin(labels, tagset).mean() > _SAME_TAGSET]
     columns = {name: values for name, values in table.columns.items() if name not in own}
-    return Outside(table.keys, columns, [text for name, text in header.credit.items() if name not in own])
+    return Outside(table.keys, columns, header.credit)

@@ -13,8 +13,9 @@ from urdutools.arrays.types import Array, Codes, Index
 from urdutools.corpus.corpus import Corpus
 from urdutools.errors import InputError
 from urdutools.models.attributes import WordTable
-from urdutools.models.header import Caution, GapsHeader, SegmentHeader
+from urdutools.models.header import Caution, ClassesHeader, GapsHeader, SegmentHeader
 from urdutools.models.model import Model
+from urdutools.models.sources import merged
 from urdutools.models.templates import Hasher, Template
 from urdutools.script.letters import NON_JOINERS, ZWNJ
 from urdutools.stages.segment.counts import WordCounts
@@ -65,7 +66,11 @@ def joining_corpus(runs: Iterable[str]) -> Corpus:
 
 
 def train_segmenter(
-    runs: Sequence[str], raw: Iterable[Tokens], settings: Settings, for_repair: Sequence[str] = ()
+    runs: Sequence[str],
+    raw: Iterable[Tokens],
+    settings: Settings,
+    for_repair: Sequence[str] = (),
+    compound_features: str | None = None,
 ) -> Model:
     """`raw` text only adds to the counts. Runs `for_repair` have right spaces but do not mark their compounds."""
     if sum(run.count(" ") for run in runs) < 20:
@@ -92,6 +97,8 @@ def train_segmenter(
         ],
     }
     header = SegmentHeader(learner="crf", labels=list(LABELS))
+    if classes:
+        header.sources = classes.header_of(ClassesHeader).credit.get("classes", [])
     model = Model(header, arrays)
     header.data = {"words": sum(run.count(" ") + 1 for run in (*runs, *for_repair))}
     header.templates = [template.text for template in templates]
@@ -99,7 +106,9 @@ def train_segmenter(
     for name, by_part in examples.items():
         model.parts[name] = _fit(name, by_part, part_counts, templates, settings)
     if any(ZWNJ in run for run in runs):
-        model.parts["compounds"] = train(joining_corpus(runs), replace(_penalised(settings), features=None))
+        compounds = train(joining_corpus(runs), replace(_penalised(settings), features=compound_features))
+        model.parts["compounds"] = compounds
+        header.sources = merged(header.sources, compounds.header.sources)
     return model
 
 

@@ -8,6 +8,7 @@ from urdutools.corpus.corpus import Corpus
 from urdutools.errors import OptionError
 from urdutools.models.decoding.constraints import Lexicon
 from urdutools.models.model import Model
+from urdutools.models.sources import Source
 from urdutools.training.learners import LEARNERS, learner_module
 
 DEFAULT_LEARNER = "crf"
@@ -31,7 +32,9 @@ class Settings:
     seed: int = 0
     iterations: int | None = None
     decompose: str = ""  # none, single, pair or triple; empty chooses by the labels.
-    voting: str = "majority"
+    voting: str = ""  # majority, which empty means too, or hierarchical.
+    terms: str = ""  # Those of the training data.
+    sources: Sequence[Source] = ()  # What else the settings bring in, such as a lexicon.
     progress: Callable[[int, int], None] = _ignore
 
     @classmethod

@@ -4,25 +4,26 @@ import hashlib
 from dataclasses import replace
 
 from urdutools.corpus.corpus import Corpus
-from urdutools.errors import InputError, OptionError
 from urdutools.evaluation.accuracy import score_model
 from urdutools.formats.tagsets import field_for
-from urdutools.models.header import TaggerHeader
+from urdutools.models.header import URDU_STAGES, TaggerHeader
 from urdutools.models.model import Model
+from urdutools.models.sources import Source, merged
 from urdutools.models.tagger import BlockTagger
 from urdutools.script.keys import fitting_fold
 from urdutools.training import decomposition, lemmas
+from urdutools.training.checks import check_training, checked_field
 from urdutools.training.examples import Examples, words_seen
 from urdutools.training.learners import learner_module
 from urdutools.training.pruning import add_pruning
 from urdutools.training.settings import Settings
 
-MAX_LABELS = 3000
 _MANY_LABELS = 100  # More bundles than this are decomposed, unless the settings say otherwise.
 
 
 def train(corpus: Corpus, settings: Settings) -> Model:
-    fold = settings.fold or fitting_fold(corpus.forms)
+    corpus_fold = fitting_fold(corpus.forms)
+    fold = settings.fold or corpus_fold
     lexicon = {word: list(tags) for word, tags in (settings.lexicon or {}).items()}
     # A label is learnt with its guiding tag in front, which is never written out.
     learnt = corpus
@@ -31,7 +32,8 @@ def train(corpus: Corpus, settings: Settings) -> Model:
     written = dict(zip(learnt.labels, corpus.labels, strict=True))
     labels = sorted(set(written) | set().union(*lexicon.values()) - set(written.values()))
     settings = replace(settings, fold=fold, decompose=settings.decompose or _fitting_decomposition(labels))
-    _check(corpus, labels, settings)
+    check_training(corpus, labels, settings)
+    field = checked_field(settings.field, corpus) if settings.field is not None else corpus.field
 
     if settings.decompose == "none":
         model = _fit_one(learnt, replace(settings, dev=None) if corpus.guides else settings, labels)
@@ -43,10 +45,13 @@ def train(corpus: Corpus, settings: Settings) -> Model:
     if corpus.lemmas:
         header.lemmas = lemmas.fit(learnt, header.labels, fold)
     header.labels = [written.get(label, label) for label in header.labels]
-    header.field = settings.field or corpus.field or field_for(set(corpus.labels))
+    header.field = field or field_for(set(corpus.labels))
     header.inputs = _input_fields(model, corpus)
     header.lexicon = lexicon
+    header.stages = list(URDU_STAGES) if "urdu" in (fold, corpus_fold) else []
     header.data = describe(corpus)
+    own = [Source(", ".join(corpus.sources), settings.terms)] if corpus.sources else []
+    header.sources = merged(own, settings.sources, header.sources)
     if settings.dev:
         header.scores = {f"dev {name}": round(score, 2) for name, score in score_model(model, settings.dev).items()}
     return model
@@ -55,16 +60,6 @@ def train(corpus: Corpus, settings: Settings) -> Model:
 def _fitting_decomposition(labels: list[str]) -> str:
     mostly_bundles = sum("|" in label for label in labels) > len(labels) / 2
     return "single" if mostly_bundles and len(labels) > _MANY_LABELS else "none"
-
-
-def _check(corpus: Corpus, labels: list[str], settings: Settings) -> None:
-    if settings.silver and (strange := set(settings.silver.labels) - set(labels)):
-        raise InputError(f"has the tag {min(strange)}, which the corpus lacks", ", ".join(settings.silver.sources))
-    if len(labels) > MAX_LABELS:
-        cause = f"has {len(labels)} different tags, over the limit of {MAX_LABELS}; check --column"
-        raise InputError(cause, ", ".join(corpus.sources))
-    if settings.silver and settings.decompose != "none":
-        raise OptionError("--silver needs --decompose none")
 
 
 def _fit_one(corpus: Corpus, settings: Settings, labels: list[str] | None = None) -> Model:

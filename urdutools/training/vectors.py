@@ -18,18 +18,23 @@ def as_bytes(vectors: Array) -> Array:
 
 def read_word2vec(path: str, fold: str) -> tuple[Codes, Array]:
     """The first MOST_VECTORS words, which such files give commonest first. The line of counts is optional."""
-    words, rows = list[str](), list[Array]()
+    words: list[str] = []
+    rows: list[Array] = []
+    size = 0
     for index, (number, line) in enumerate(read_lines(path)):
         cells = line.split()
         if not index and len(cells) == 2 and all(map(str.isdecimal, cells)):
+            size = int(cells[1])
             continue
-        size = len(rows[0]) if rows else len(cells) - 1
+        size = size or len(cells) - 1
         try:
             row = np.array(cells[-size:], np.float32)
         except ValueError:
             row = np.zeros(0, np.float32)
-        if not 0 < size < len(cells) or len(row) != size or not np.isfinite(row).all():
+        if not size or len(row) != size or not np.isfinite(row).all():
             raise InputError("is not a word and its numbers; give vectors in word2vec's text format", path, number)
+        if len(cells) == size:
+            continue  # Its word is white space, such as fastText's no-break space, and so is never a token.
         words.append(" ".join(cells[:-size]))
         rows.append(row)
         if len(rows) == MOST_VECTORS:

@@ -1,15 +1,22 @@
 """The flags that choose and set a learner."""
 
+import math
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import click
 
 from urdutools.cli.common import options
-from urdutools.corpus.corpus import read_corpus
+from urdutools.corpus.corpus import base_names, read_corpus
+from urdutools.errors import OptionError
 from urdutools.formats.reader import Reader
 from urdutools.formats.registry import LABELLED
 from urdutools.models.decoding.constraints import read_lexicon
+from urdutools.models.model import Model
+from urdutools.models.sources import Source
 from urdutools.script.keys import FOLDINGS
 from urdutools.training.features import preset_names
 from urdutools.training.learners import LEARNERS, learner_module
@@ -52,7 +59,7 @@ learner_options = options.together(
         metavar="NAME|FILE",
         help=f"A preset ({', '.join(preset_names())}) or a CRF++ template file. Beside %x[row,column], templates "
         "take %prefixN, %suffixN, %length, %shape, %tag, %tags, %class64, %class256, %class1024, "
-        "%upos and %cle.",
+        "%upos and %cle; of the presets only other-tags has the last two.",
     ),
     click.option(
         "--classes", metavar="FILE|none", help="Word classes from --task classes (default: the bundled ones)."
@@ -87,6 +94,13 @@ def settings_from(learners: list[str], encoding: str, flags: dict[str, Any]) -> 
     """Settings for each learner from the flags given. A flag that none of them uses is an error."""
     given = {name: value for name, value in flags.items() if value is not None}
     check_settings_apply(given, learners)
+    for name, value in given.items():
+        if isinstance(value, float) and math.isnan(value):
+            raise OptionError(f"--{name} needs a number")
+    if "analyser_weights" in given and "analyser" not in given:
+        raise OptionError("--analyser-weights needs --analyser")
+    data_flags = ["lexicon", "silver", *(name for name, flag in _FLAGS.items() if flag.kind is Path)]
+    given["sources"] = [Source(f"{base_names([given[name]])[0]} (--{name})") for name in data_flags if name in given]
     file_readers = {"lexicon": read_lexicon} | {name: flag.read for name, flag in _FLAGS.items() if flag.read}
     given |= {name: read(given[name], encoding) for name, read in file_readers.items() if name in given}
     if "silver" in given:
@@ -94,3 +108,26 @@ def settings_from(learners: list[str], encoding: str, flags: dict[str, Any]) -> 
     if given.get("classes") == "none":
         given["classes"] = None
     return [Settings.of(learner, **given) for learner in learners]
+
+
+@contextmanager
+def stopping_at_once() -> Iterator[None]:
+    """Lets a signal end the process outright, so nothing inside may need to be cleaned up.
+
+    Python's handlers wait for crfsuite or liblinear to return, which can take hours.
+    """
+    stopping = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+    handled = [number for number in stopping if callable(signal.getsignal(number))]
+    handlers = {number: signal.signal(number, signal.SIG_DFL) for number in handled}
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+
+
+def say_terms(model: Model) -> None:
+    """Tells the user of what restricts a model that they may take for their own."""
+    if restricting := [str(source) for source in model.header.sources if source.noncommercial]:
+        tables = "; ".join(restricting)
+        options.say(f"the model is not for commercial use, as it holds tables from {tables}. --classes none omits them")

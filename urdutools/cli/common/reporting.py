@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from urdutools.cli.common import options
+from urdutools.errors import OptionError
 from urdutools.evaluation.report import Grid, as_table, as_tsv
 
 report_options = options.together(
@@ -20,6 +21,8 @@ report_options = options.together(
 
 
 def write_report(figures: Mapping[str, Any], tables: Iterable[Grid], flags: Mapping[str, Any]) -> None:
+    if flags["as_json"] and flags["to"] == "tsv":
+        raise OptionError("--json and --to tsv contradict each other; choose one")
     if flags["as_json"] or flags["to"] == "json":
         text = json.dumps(figures, ensure_ascii=False, indent=1) + "\n"
     else:

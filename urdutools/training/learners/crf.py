@@ -1,7 +1,6 @@
 """Trains a linear-chain CRF with python-crfsuite and copies its weights into arrays."""
 
 import ctypes
-import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +10,7 @@ from typing import Any
 
 import numpy as np
 import pycrfsuite
+from pycrfsuite._pycrfsuite import CRFSuiteError
 
 from urdutools.arrays.types import Index
 from urdutools.errors import InputError, OptionError
@@ -23,6 +23,11 @@ from urdutools.training.settings import Settings
 _PENALTIES = {"lbfgs": {"c1": 0.05, "c2": 1.0}, "l2sgd": {"c2": 1.0}}
 _ITERATIONS = {"lbfgs": 100, "l2sgd": 30, "ap": 15, "pa": 15, "arow": 15}
 ALGORITHMS = tuple(_ITERATIONS)
+_SPARE_BYTES = 1 << 14  # More than the tables of fixed size that crfsuite skips, to fill them in later.
+# Each pass weighs every pair of labels at every token. One core does about this many pairs in an hour.
+_PAIRS_AN_HOUR = 2e12
+_MOST_HOURS = 2
+_FEW_LABELS = 100  # With no more than these, a long training is due to the corpus or --iterations, as was asked.
 
 
 @dataclass(frozen=True)
@@ -49,6 +54,8 @@ def parameters(settings: Settings) -> dict[str, Any]:
             raise OptionError(f"--{name} does not apply to the algorithm {options.algorithm}")
         if value is not None:
             penalties[name] = value
+    if options.algorithm == "l2sgd" and not penalties["c2"]:
+        raise OptionError("the algorithm l2sgd needs --c2 above 0")
     return {**penalties, "max_iterations": settings.iterations or _ITERATIONS[options.algorithm]}
 
 
@@ -62,18 +69,32 @@ def crfsuite_tagger(ids: Index, gold: Index, bounds: Index, settings: Settings) 
     names = np.array([str(number) for number in range(max(ids.max(), gold.max()) + 1)], object)
     for start, end in pairwise(bounds.tolist()):
         trainer.append(names[ids[start:end]].tolist(), names[gold[start:end]].tolist())
-    with tempfile.TemporaryDirectory() as folder:
-        path = os.path.join(folder, "model")
-        ctypes.CDLL(None).srand(settings.seed + 1)  # The online algorithms shuffle by the C library's rand().
-        trainer.train(path)
-        # crfsuite says nothing when it cannot write, and crashes on reading what it left.
-        with open(path, "rb") as stream:
-            written = stream.read()
-        if int.from_bytes(written[4:8], "little") != len(written) or not written:
-            raise InputError("crfsuite could not write its model; free some space or set TMPDIR", folder)
-        tagger = pycrfsuite.Tagger()
-        with tagger.open(path):
-            yield tagger
+    ctypes.CDLL(None).srand(settings.seed + 1)  # The online algorithms shuffle by the C library's rand().
+    content = _trained_model(trainer)
+    tagger = pycrfsuite.Tagger()
+    with tagger.open_inmemory(content):
+        yield tagger
+
+
+def _trained_model(trainer: _Trainer) -> bytes:
+    """The model passes through a file with no name, so that nothing is left if the process is killed."""
+    with tempfile.TemporaryFile(buffering=0) as file:
+        try:
+            trainer.train(f"/dev/fd/{file.fileno()}")
+        except CRFSuiteError as error:
+            raise OptionError(f"crfsuite failed ({error}); try another --c2 or --algorithm") from None
+        file.seek(0)
+        content = file.read()
+        # crfsuite says nothing when it cannot write, and crashes on reading what it left, whose
+        # header may look sound. If there is still room for as much again, no write lacked room.
+        probe = bytes(len(content) + _SPARE_BYTES)
+        try:
+            has_room = file.write(probe) == len(probe)
+        except OSError:
+            has_room = False
+    if not content or not has_room or int.from_bytes(content[4:8], "little") != len(content):
+        raise InputError("has no room for crfsuite's model; free some space or set TMPDIR", tempfile.gettempdir())
+    return content
 
 
 def fit_weights(features: Features, gold: Index, bounds: Index, labels: int, settings: Settings) -> Model:
@@ -89,6 +110,15 @@ def fit_weights(features: Features, gold: Index, bounds: Index, labels: int, set
     return model
 
 
+def _check_time(examples: Examples) -> None:
+    labels = len(examples.labels)
+    pairs = len(examples.corpus) * labels**2 * parameters(examples.settings)["max_iterations"]
+    if labels > _FEW_LABELS and pairs > _MOST_HOURS * _PAIRS_AN_HOUR:
+        cause = f"has {labels} different tags, on which a CRF would take hours; use --learner svm, hmm or lstm"
+        raise InputError(f"{cause}, or check --column", ", ".join(examples.corpus.sources))
+
+
 def fit(examples: Examples) -> Model:
+    _check_time(examples)
     features = find_features(examples)
     return fit_weights(features, examples.gold, examples.corpus.bounds, len(examples.labels), examples.settings)

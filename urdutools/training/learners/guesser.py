@@ -48,7 +48,7 @@ def fit_guesser(examples: Examples, options: GuesserOptions) -> Model:
     table = outside.joined_to(examples.own_table())
     tries = [trie for name in dict.fromkeys(names) for trie in GUESSERS[name]]
     augmented = options.augmented or AUGMENTED[examples.fold]
-    header = HmmHeader(tries=tries, augmented=augmented, mixing=options.mixing, outside=outside.credit[:1])
+    header = HmmHeader(tries=tries, augmented=augmented, mixing=options.mixing, sources=outside.sources)
     # paths: (nodes of all tries, word types)
     no_paths = np.zeros((0, len(examples.words)), np.uint64)
     paths = np.vstack([no_paths, *trie_paths(examples.words, tries, augmented, table)])

@@ -142,7 +142,7 @@ class _Trainer:
             **{name: self._weights[name].astype(np.float16) for name in LAYERS},
             **self._table.arrays(),
         }
-        header = LstmHeader(templates=self._features.texts, outside=self._features.credit)
+        header = LstmHeader(templates=self._features.texts, sources=self._features.sources)
         header.pruning = Pruning(width=len(self._examples.labels), margin=1)
         header.settings = {
             "hidden": self._options.hidden,

@@ -1,0 +1,60 @@
+import pytest
+
+from urdutools import InputError, OptionError
+from urdutools.corpus.corpus import Corpus, read_corpus
+from urdutools.training.settings import Settings
+from urdutools.training.train import train
+from urdutools.training.vectors import read_word2vec
+
+
+def corpus_of(tmp_path, text, column=None):
+    (tmp_path / "c.tsv").write_text(text)
+    return read_corpus([str(tmp_path / "c.tsv")], column)
+
+
+@pytest.mark.parametrize("other", ["remarks", "Lemma", "UposConfidence"])
+def test_the_header_says_where_the_tags_are(tmp_path, other):
+    assert corpus_of(tmp_path, f"word\ttag\t{other}\nوہ\tPRON\tok\n").labels == ["PRON"]
+
+
+def test_a_doubtful_last_column_is_asked_about(tmp_path):
+    text = "word\ttag\tchecked\nوہ\tPRON\tyes\n"
+    with pytest.raises(OptionError, match="in tag or in checked"):
+        corpus_of(tmp_path, text)
+    assert corpus_of(tmp_path, text, "checked").labels == ["yes"]
+    with pytest.raises(InputError, match="probabilities"):
+        corpus_of(tmp_path, "وہ\tPRON\t0.993\n")
+
+
+def test_a_blank_is_no_tag_but_among_features(tmp_path):
+    with pytest.raises(InputError, match="line 2: the word has _"):
+        corpus_of(tmp_path, "وہ\tPRON\nگیا\t_\n")
+    assert corpus_of(tmp_path, "وہ\tCase=Nom\nگیا\t_\n").labels == ["Case=Nom", "_"]
+
+
+@pytest.mark.parametrize("field", ["form", "ID", "head", "misc", "lemma", "SpaceAfter", "a|b", "a=b", ""])
+def test_a_field_that_cannot_hold_tags_is_refused(toy, field):
+    with pytest.raises(OptionError, match="--field"):
+        train(toy, Settings(field=field))
+
+
+@pytest.mark.parametrize(("given", "written"), [("XPOS", "xpos"), ("ner", "NER"), ("Chunk", "Chunk")])
+def test_a_field_is_spelt_as_conllu_has_it(toy, given, written):
+    assert train(toy, Settings("hmm", field=given)).header.field == written
+
+
+@pytest.mark.parametrize("values", [{"algorithm": "l2sgd", "c2": 0}, {"voting": "majority"}])
+def test_settings_that_cannot_work_are_refused(toy, values):
+    with pytest.raises(OptionError):
+        train(toy, Settings.of(**values))
+
+
+def test_a_crf_that_would_take_hours_is_refused():
+    with pytest.raises(InputError, match="--learner svm"):
+        train(Corpus.of([[(f"w{n % 900}", f"T{n % 2900}")] for n in range(6000)]), Settings())
+
+
+@pytest.mark.parametrize("space", ["\N{NO-BREAK SPACE}", "\N{EM SPACE}", "\x85"])
+def test_vectors_of_white_space_are_passed_over(tmp_path, space):
+    (tmp_path / "v").write_text(f"3 2\n{space} 0.2 0.1\nگھر 0.1 0.2\nوہ 0.3 0.1\n")
+    assert read_word2vec(str(tmp_path / "v"), "urdu")[1].shape == (2, 2)

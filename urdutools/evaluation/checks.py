@@ -1,0 +1,56 @@
+"""Refuses files whose score would mean nothing: those with no tags, and those of two tagsets."""
+
+from collections import Counter
+
+import numpy as np
+
+from urdutools.errors import InputError
+from urdutools.evaluation.spans import entity_class
+from urdutools.evaluation.tagged import Names, Tagged
+from urdutools.formats.labels import BLANK, UNTAGGED, blank_is_missing, unfit_labels
+from urdutools.formats.tagsets import is_bio, read_tagset, tagset_names
+
+# Two tagsets often share a few names, such as SYM. With one tagset, even a poor tagger uses the gold file's tags.
+_LEAST_SHARED = 0.25
+
+
+def _label_counts(file: Tagged, names: Names) -> Counter[str]:
+    counts = np.bincount(file.labels).tolist()
+    return Counter({names.labels[label]: count for label, count in enumerate(counts) if count})
+
+
+def check_gold(gold: Tagged, names: Names, column: str | None) -> None:
+    labels = set(_label_counts(gold, names))
+    if cause := unfit_labels(labels - {"O"}, column):
+        raise InputError(cause, gold.source)
+    if blank_is_missing(labels, (column or "").lower()):
+        first = (gold.labels == names.labels.index(BLANK)).argmax()
+        raise InputError(UNTAGGED, gold.source, int(gold.lines[first]))
+
+
+def check_predicted(gold: Tagged, predicted: Tagged, names: Names, column: str | None) -> None:
+    wanted = _label_counts(gold, names)
+    given = _label_counts(predicted, names)
+    if cause := unfit_labels(given, column):
+        raise InputError(cause.replace("--column", "--predicted-column"), predicted.source)
+    if _differ_in_tagset(wanted, given):
+        ours, theirs = (" ".join(label for label, _ in counts.most_common(3)) for counts in (given, wanted))
+        cause = f"has tags like {ours}, but {gold.source} has {theirs}; score one tagset, with --predicted-column"
+        raise InputError(f"{cause} or another model", predicted.source)
+
+
+def _differ_in_tagset(wanted: Counter[str], given: Counter[str]) -> bool:
+    labels = {*wanted, *given}
+    if any(labels <= set(read_tagset(name)) for name in tagset_names()):
+        return False
+    if is_bio(labels):
+        wanted_classes = set(map(entity_class, wanted)) - {""}
+        given_classes = set(map(entity_class, given)) - {""}
+        # A single class that is wrong may be just a mistake.
+        return len(given_classes) > 1 and wanted_classes.isdisjoint(given_classes)
+    return max(_shared(wanted, given), _shared(given, wanted)) < _LEAST_SHARED
+
+
+def _shared(counts: Counter[str], others: Counter[str]) -> float:
+    """The share of tokens whose label the other file uses too."""
+    return sum(count for label, count in counts.items() if label in others) / counts.total()
