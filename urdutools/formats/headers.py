@@ -38,7 +38,9 @@ def with_header(layout: Layout, width: int, lines: list[str], source: str) -> La
     full = [index for index, cells in rows.items() if len(cells) == width > 1]
     for index in (index for index in full if index < HEADER_LINES):
         below = [rows[other] for other in full if other > index]
-        may_be_unusual = index == full[0] and layout.format == "columns"
+        # Two words with a space between them, above rows with tabs, are a title.
+        parted_alike = ("\t" in lines[index].strip()) == ("\t" in lines[full[-1]].strip())
+        may_be_unusual = index == full[0] and layout.format == "columns" and parted_alike
         if is_usual_header(rows[index]) or (may_be_unusual and _stands_out(rows[index], below)):
             return replace(layout, header=_names(rows[index]), skip=index + 1)
     if layout.format == "columns" and _has_title(lines):
