@@ -133,7 +133,7 @@ def _classes_of(words: Codes, classes: Model | None) -> Array:
         return np.zeros((2, len(words)), np.uint16)
     table = WordTable(classes.arrays)
     rows = table.index.find(words)
-    return np.array([np.append(table.columns[name], 0).take(rows) for name in ("class64", "class256")], np.uint16)
+    return np.array([np.pad(table.columns[name], (0, 1)).take(rows) for name in ("class64", "class256")], np.uint16)
 
 
 def _split(items: Sequence[str]) -> Iterator[tuple[int, int]]:
