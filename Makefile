@@ -4,8 +4,9 @@ HOST ?= https://github.com
 VENV ?= .venv
 BIN = $(abspath $(VENV))/bin
 PYTHON = OPENBLAS_NUM_THREADS=1 $(BIN)/python
+LOWEST_PYTHON = $(shell sed -n 's/.*python_requires=">=\(.*\)".*/\1/p' setup.py)
 
-.PHONY: demo test lint man corpora models bench
+.PHONY: demo test test-versions test-newest test-lowest lint man corpora models bench
 .DELETE_ON_ERROR:
 
 demo: $(VENV)/.runtime
@@ -13,6 +14,23 @@ demo: $(VENV)/.runtime
 
 test: lint
 	$(BIN)/pytest -q -n 2
+
+test-versions: test-newest test-lowest
+
+# Each of these makes its environment afresh, with a Python from conda-forge.
+test-newest:
+	rm -rf $(VENV)-newest
+	micromamba create -q -y -p $(abspath $(VENV))-newest -c conda-forge python pip
+	$(VENV)-newest/bin/pip install -q -e '.[dev]'
+	$(VENV)-newest/bin/pytest -q -n 2
+
+test-lowest:
+	rm -rf $(VENV)-lowest
+	micromamba create -q -y -p $(abspath $(VENV))-lowest -c conda-forge python=$(LOWEST_PYTHON) pip
+	$(VENV)-lowest/bin/pip install -q uv
+	$(VENV)-lowest/bin/python -m uv pip install -q --resolution lowest-direct -e '.[excel,svm,plot]'
+	$(VENV)-lowest/bin/pip install -q -e '.[dev]'
+	$(VENV)-lowest/bin/pytest -q -n 2
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
