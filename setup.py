@@ -20,7 +20,7 @@ setup(
     data_files=[("share/man/man1", [f"man/{page}" for page in PAGES])],
     install_requires=[
         "click>=8.2",
-        "numpy>=2",
+        "numpy>=2.0.2",
         "python-crfsuite>=0.9.11",
         "regex>=2024.4",
         "tqdm>=4.66",
