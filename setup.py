@@ -25,7 +25,7 @@ setup(
         "regex>=2024.4",
         "tqdm>=4.66",
         "webencodings>=0.5.1",
-        "xopen>=2.0.2",
+        "xopen>=2.1",
     ],
     extras_require={
         "excel": ["openpyxl>=3.1"],
