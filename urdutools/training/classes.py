@@ -56,6 +56,9 @@ def word_vectors(stream: Index, size: int) -> Array:
         cells.append((pairs >> 16, pairs & 0xFFFF, counts))
         width += contexts
     rows, columns, counts = (np.concatenate(part) for part in zip(*cells, strict=True))
+    # The decomposition takes cubic time in the width, and a small text has few of the contexts.
+    used, columns = np.unique(columns, return_inverse=True)
+    width = max(len(used), DIMENSIONS)
     shares = np.bincount(columns, counts) ** _CONTEXT_SMOOTHING
     expected = np.bincount(rows, counts)[rows] * (shares / shares.sum())[columns]
     values = np.log1p(counts / expected)
