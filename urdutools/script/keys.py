@@ -81,11 +81,11 @@ def fold(forms: Sequence[str], method: str = "urdu") -> list[str]:
     return [key or form for key, form in zip(keys, forms, strict=True)] if "" in keys else keys
 
 
-def plain_spellings(forms: Sequence[str], method: str) -> list[str]:
+def plain_spellings(forms: Sequence[str], method: str, strip_diacritics: bool = True) -> list[str]:
     """Forms as a dictionary would list them. Unlike keys they keep their joiners, digits and punctuation."""
     if method == "none" or not forms:
         return list(forms)
-    texts = _INNER_BARI_YEH.sub(YEH, Spelling(strip_diacritics=True)("\n".join(forms), _TABLES)).split("\n")
+    texts = _INNER_BARI_YEH.sub(YEH, Spelling(strip_diacritics)("\n".join(forms), _TABLES)).split("\n")
     return [text.strip() or form for text, form in zip(texts, forms, strict=True)]
 
 

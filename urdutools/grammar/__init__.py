@@ -1,0 +1,1 @@
+"""A grammar of Urdu inflection: its tables, which lie in data/grammar, and the analyser that reads words by them."""

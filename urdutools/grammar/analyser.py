@@ -1,0 +1,248 @@
+"""Lists the readings of words: from the closed classes, from the lexicon's stems, or by a guess from the ending.
+
+A batch of words is analysed at once. Every way of cutting each into a stem and an ending is
+hashed, and the two halves are looked up in arrays.
+"""
+
+from collections.abc import Sequence
+from functools import cache, cached_property
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from urdutools.arrays.hashing import hash_strings, laid_out, mix
+from urdutools.arrays.multimap import Multimap
+from urdutools.arrays.types import Array, Codes, Index, Mask
+from urdutools.grammar import tables
+from urdutools.grammar.features import NO_FEATURES, upos_bits
+from urdutools.grammar.readings import READING, WHOLE, Numbering, in_order
+from urdutools.grammar.tables import Entry, Lexemes
+from urdutools.script.keys import fold
+from urdutools.script.letters import BARI_YEH, DIACRITICS, YEH
+
+VERBS = upos_bits("VERB AUX")
+_LISTED_USES = 65536  # What a closed-class word counts as, beside the lexicon's lemmas.
+_LATER_GUESS = 0.7  # Each further guess from one ending is about half as likely.
+_LEAST_SOLID_USES = 16  # The first half of a solid verb must be a verb that is this common.
+
+
+class Keys:
+    """A batch of keys, whose beginnings and endings can be hashed."""
+
+    def __init__(self, keys: Sequence[str]) -> None:
+        self.strings = keys
+        self._hash, self._starts, self._ends = laid_out(keys)
+        self.lengths = self._ends - self._starts
+        self.hashes = self._hash(self._starts, self._ends)
+
+    def endings(self, words: Index, sizes: Index) -> Codes:
+        ends = self._ends.take(words)
+        return self._hash(ends - sizes, ends)
+
+    def stems(self, words: Index, cuts: Index) -> Codes:
+        return self._hash(self._starts.take(words), self._ends.take(words) - cuts)
+
+    def with_ending(self, known: Multimap, longest: int, among: Index | None = None) -> tuple[Index, Index, Codes]:
+        """Each word and size at which it has one of the `known` endings after some stem, and the ending's hash."""
+        among = np.arange(len(self.lengths)) if among is None else among
+        rows, sizes = (self.lengths.take(among)[:, None] > np.arange(longest + 1)).nonzero()
+        words = among.take(rows)
+        hashes = self.endings(words, sizes)
+        found = known.index.find(hashes) < known.index.size
+        return words[found], sizes[found], hashes[found]
+
+
+class SolidVerbs(NamedTuple):
+    """Verbs typed with no space before their auxiliary."""
+
+    readings: Array
+    auxiliary_sizes: Index  # For each reading, the letters of its auxiliary.
+
+
+class Analyser:
+    def __init__(self, lexicon: Sequence[Lexemes]) -> None:
+        self.bundles = Numbering[str]()
+        self.edits = Numbering[tuple[int, str]]()  # (letters cut, new ending)
+        self._bare = self.bundles(NO_FEATURES)
+        self._unchanged = self.edits((0, ""))
+        self._lexicon = lexicon
+        self._paradigms = {name: number for number, name in enumerate(tables.paradigms())}
+        self._index_inflections()
+        self._index_stems()
+        self._index_entries(tables.listed_words())
+        self._index_guesses()
+
+    def _index_inflections(self) -> None:
+        endings, paradigms, records = [], [], []
+        for number, paradigm in enumerate(tables.paradigms().values()):
+            for ending, features in paradigm.inflections:
+                edit = (0, "") if ending == paradigm.lemma_ending else (len(ending), paradigm.lemma_ending)
+                endings.append(ending)
+                paradigms.append(number)
+                records.append((0, paradigm.upos, self.bundles(features), self.edits(edit), 0))
+        hashes = hash_strings(endings)
+        self._longest_ending = max(map(len, endings))
+        self._endings = Multimap(hashes)
+        self._inflections = Multimap(_in_paradigm(hashes, np.array(paradigms)))
+        self._inflection_readings = np.array(records, READING)
+
+    def _index_stems(self) -> None:
+        counts = [len(group.lemmas) for group in self._lexicon]
+        lemmas = Keys(fold(list(chain.from_iterable(group.lemmas for group in self._lexicon))))
+        cuts = np.repeat([len(group.paradigm.lemma_ending) for group in self._lexicon], counts)
+        self._stems = Multimap(lemmas.stems(np.arange(len(cuts)), cuts))
+        self._stem_paradigms = np.repeat([self._paradigms[group.paradigm.name] for group in self._lexicon], counts)
+        self._stem_upos = np.repeat([group.upos for group in self._lexicon], counts)
+        self._stem_priors = np.log([group.uses for group in self._lexicon]).repeat(counts)
+
+    def _index_entries(self, entries: list[Entry]) -> None:
+        forms = [entry.form for entry in entries]
+        self._marked = {form: form for form in forms if not set(form).isdisjoint(DIACRITICS)}
+        self._entries = Multimap(hash_strings(list(map(self._marked.get, forms, fold(forms)))))
+        records = []
+        for entry in entries:
+            edit = self._unchanged if entry.lemma == entry.form else self.edits((WHOLE, entry.lemma))
+            records.append((0, entry.upos, self.bundles(entry.features), edit, np.log(_LISTED_USES)))
+        self._entry_readings = np.array(records, READING)
+
+    def _index_guesses(self) -> None:
+        rows = list(tables.rows("guesses.tsv"))
+        endings = [tables.spelt(row[0]) for row in rows]
+        self._guesses = Multimap(hash_strings(endings))
+        self._guess_paradigms = np.array([self._paradigms[row[1]] for row in rows])
+        self._guess_upos = np.array([tables.paradigms()[row[1]].upos for row in rows])
+        self._guess_least_stems = np.array([int(row[2]) for row in rows])
+        self._guess_only_unknown = np.array(["unknown" in row for row in rows])
+        self._guess_priors = -_LATER_GUESS * np.array([endings[:number].count(e) for number, e in enumerate(endings)])
+
+    @cached_property
+    def _auxiliaries(self) -> tuple[Multimap, Array, Mask, int]:
+        """Their forms; each form's features, and whether it follows a stem; and the size of the longest."""
+        entries = list(tables.listed_words())
+        follows = {lemma for _, lemmas in tables.rows("auxiliaries.tsv") for lemma in lemmas.split()}
+        for group in self._lexicon:
+            if group.upos & VERBS:
+                entries += [entry for lemma in group.lemmas if lemma in follows for entry in group.inflect(lemma)]
+        chosen = [
+            (entry, host == "stem")
+            for host, lemmas in tables.rows("auxiliaries.tsv")
+            for entry in entries
+            if entry.upos & VERBS and entry.lemma in lemmas.split()
+        ]
+        forms = fold([entry.form for entry, _ in chosen])
+        features = np.array([self.bundles(entry.features) for entry, _ in chosen])
+        return Multimap(hash_strings(forms)), features, np.array([after for _, after in chosen]), max(map(len, forms))
+
+    def keys(self, forms: Sequence[str], keys: Sequence[str] | None = None) -> Keys:
+        """A form that the tables list with a vowel mark keeps it."""
+        return Keys(list(map(self._marked.get, forms, fold(forms) if keys is None else keys)))
+
+    def closed(self, keys: Keys) -> Array:
+        """The readings of closed-class words, irregular forms and broken plurals."""
+        words, entries = self._entries.join(keys.hashes)
+        readings = self._entry_readings[entries]
+        readings["word"] = words
+        return readings
+
+    def simple(self, keys: Keys) -> Array:
+        """Those, and the readings as a stem of the lexicon with one of its endings."""
+        words, sizes, endings = keys.with_ending(self._endings, self._longest_ending)
+        cuts, stems = self._stems.join(keys.stems(words, sizes))
+        pairs, readings = self._inflected(endings.take(cuts), self._stem_paradigms.take(stems))
+        readings["word"] = words.take(cuts.take(pairs))
+        readings["upos"] = self._stem_upos.take(stems.take(pairs))
+        readings["prior"] = self._stem_priors.take(stems.take(pairs))
+        return np.concatenate((self.closed(keys), readings))
+
+    def _inflected(self, endings: Codes, paradigms: Index) -> tuple[Index, Array]:
+        """The readings that each ending has in its paradigm, and for each of them the ending's position."""
+        positions, inflections = self._inflections.join(_in_paradigm(endings, paradigms))
+        return positions, self._inflection_readings[inflections]
+
+    def solid_verbs(self, keys: Keys, among: Index) -> SolidVerbs:
+        """Such a word has the lemma of its main verb and the features of its auxiliary."""
+        auxiliaries, features, after_stem, longest = self._auxiliaries
+        words, sizes, hashes = keys.with_ending(auxiliaries, longest, among)
+        hosts = [keys.strings[word][:-size] for word, size in zip(words.tolist(), sizes.tolist(), strict=True)]
+        # Inside a key a bari yeh has become a yeh.
+        variants = [host[:-1] + BARI_YEH if host.endswith(YEH) else "" for host in hosts]
+        verbs = self.simple(Keys(hosts + variants))
+        verbs = verbs[(verbs["upos"] & VERBS > 0) & (verbs["prior"] >= np.log(_LEAST_SOLID_USES) - 0.01)]
+        cuts = verbs["word"] % max(len(hosts), 1)
+        pairs, forms = auxiliaries.join(hashes.take(cuts))
+        is_participle = np.array(["VerbForm=Part" in bundle for bundle in self.bundles.values])
+        host_features = verbs["features"].take(pairs)
+        fits = np.where(after_stem.take(forms), host_features == self._bare, is_participle.take(host_features))
+        readings = verbs[pairs[fits]]
+        cuts = cuts.take(pairs[fits])
+        readings["word"] = words.take(cuts)
+        readings["features"] = features.take(forms[fits])
+        readings["edit"] = list(map(self._longer_cut, readings["edit"].tolist(), sizes.take(cuts).tolist()))
+        return SolidVerbs(readings, sizes.take(cuts))
+
+    def _longer_cut(self, edit: int, letters: int) -> int:
+        cut, ending = self.edits.values[edit]
+        return self.edits((min(cut + letters, WHOLE), ending))
+
+    def listed(self, keys: Keys) -> Array:
+        """All that the tables know of each word."""
+        simple = self.simple(keys)
+        return in_order(simple, self.solid_verbs(keys, _without(simple, len(keys.lengths))).readings)
+
+    def guessed(self, keys: Keys, among: Index, upos: Index, unknown: Mask) -> Array:
+        """Readings by the longest telling ending, for words `among` the keys. The other arguments are by key."""
+        words, sizes, endings = keys.with_ending(self._guesses, self._longest_ending, among)
+        cuts, guesses = self._guesses.join(endings)
+        words = words.take(cuts)
+        sizes = sizes.take(cuts)
+        fits = self._guess_upos.take(guesses) & upos.take(words) > 0
+        fits &= keys.lengths.take(words) - sizes >= self._guess_least_stems.take(guesses)
+        fits &= unknown.take(words) | ~self._guess_only_unknown.take(guesses)
+        longest = np.zeros(len(upos), np.intp)
+        np.maximum.at(longest, words[fits], sizes[fits])
+        fits &= sizes == longest.take(words)
+        words = words[fits]
+        guesses = guesses[fits]
+        # The paradigm's own ending is the longest part of the telling one that it has.
+        rows, cuts = (sizes[fits][:, None] >= np.arange(self._longest_ending + 1)).nonzero()
+        pairs, readings = self._inflected(keys.endings(words.take(rows), cuts), self._guess_paradigms[guesses[rows]])
+        rows = rows.take(pairs)
+        longest = np.zeros(len(words), np.intp)
+        np.maximum.at(longest, rows, cuts.take(pairs))
+        readings["word"] = words.take(rows)
+        readings["prior"] = self._guess_priors.take(guesses.take(rows))
+        return readings[cuts.take(pairs) == longest.take(rows)]
+
+    def fitting(self, keys: Keys, upos: Index) -> Array:
+        """At least one reading of each word as its own part of speech, which is given as a bit."""
+        size = len(upos)
+        listed = self.listed(keys)
+        fitting = listed[listed["upos"] & upos.take(listed["word"]) > 0]
+        unknown = np.bincount(listed["word"], minlength=size) == 0
+        guessed = self.guessed(keys, _without(fitting, size), upos, unknown)
+        # What is left has no features. A closed-class word keeps its lemma under a wrong tag.
+        words = _without(np.concatenate((fitting, guessed)), size)
+        edits = np.full(size, self._unchanged)
+        closed = self.closed(keys)[::-1]
+        edits[closed["word"]] = closed["edit"]
+        bare = np.zeros(len(words), READING)
+        bare["word"] = words
+        bare["upos"] = upos.take(words)
+        bare["features"] = self._bare
+        bare["edit"] = edits.take(words)
+        return in_order(fitting, guessed, bare)
+
+
+def _in_paradigm(endings: Codes, paradigms: Index) -> Codes:
+    return mix(mix(endings, np.ones(1)), paradigms)
+
+
+def _without(readings: Array, words: int) -> Index:
+    """The words that have none of these readings."""
+    return (np.bincount(readings["word"], minlength=words) == 0).nonzero()[0]
+
+
+@cache
+def analyser() -> Analyser:
+    return Analyser(tables.lexicon())
