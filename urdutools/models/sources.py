@@ -15,6 +15,7 @@ class Source(NamedTuple):
 
 
 UDTB = Source("UD Urdu-UDTB (Bhat et al., IIIT Hyderabad)", "CC BY-NC-SA 4.0 (ShareAlike)", noncommercial=True)
+PROPBANK = Source("Urdu PropBank (IIIT Hyderabad)", "CC BY-NC-SA 4.0 (ShareAlike)", noncommercial=True)
 MMPOST = Source("MM-POST (Ali and Khan 2024)", "research and academic use only", noncommercial=True)
 RAW_TEXT = Source("Makhzan, Urdu news headlines and articles, and tweets", "non-commercial use", noncommercial=True)
 ZIA = Source("the word segmentation corpus of Zia, Raza and Athar 2018", "CC BY 4.0")

@@ -18,7 +18,7 @@ from urdutools.models.sparse import pack
 from urdutools.models.templates import MAX_OFFSET, Cell, Hasher, Template, parse_templates
 from urdutools.streams.reader import read_lines
 from urdutools.training.examples import TAG_ATTRIBUTES, Examples, numbered
-from urdutools.training.outside import OUTSIDE_ATTRIBUTES
+from urdutools.training.outside import GRAMMAR_ATTRIBUTES, OUTSIDE_ATTRIBUTES
 
 PRESETS = BUNDLED / "features"
 
@@ -31,7 +31,7 @@ def read_templates(features: str) -> list[Template]:
     path = PRESETS / f"{features}.txt" if features in preset_names() else Path(features)
     if not path.exists():
         raise InputError(f"no such features; give a template file, or one of {', '.join(preset_names())}", features)
-    known = TAG_ATTRIBUTES + OUTSIDE_ATTRIBUTES
+    known = TAG_ATTRIBUTES + OUTSIDE_ATTRIBUTES + GRAMMAR_ATTRIBUTES
     return parse_template_file(str(path), lambda name: name in known or SPELLING_ATTRIBUTES.fullmatch(name))
 
 
@@ -86,7 +86,12 @@ def find_features(examples: Examples, preset: str = "default", also: tuple[str, 
     """
     templates = _usable_templates(examples, examples.settings.features or preset)
     cells = {cell for template in templates for cell in template.cells}
-    outside = examples.outside.only({*also, *(cell.attribute for cell in cells)})
+    outside = examples.outside
+    if any(cell.attribute in GRAMMAR_ATTRIBUTES for cell in cells):
+        if examples.fold != "urdu":
+            raise InputError("%readings and %reading need a corpus of Urdu", examples.settings.features or preset)
+        outside = outside.with_grammar(examples.words.keys)
+    outside = outside.only({*also, *(cell.attribute for cell in cells)})
     table = outside.joined_to(examples.own_table())
     slots, size = padded_places(examples.corpus.bounds, MAX_OFFSET)
     values = _slot_values(examples, table, cells, slots, size)

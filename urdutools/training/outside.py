@@ -5,19 +5,22 @@ from typing import NamedTuple
 
 import numpy as np
 
+from urdutools.arrays.hashing import hash_strings
 from urdutools.arrays.types import Array, Codes
 from urdutools.errors import InputError
 from urdutools.models.attributes import WordTable
 from urdutools.models.file import BUNDLED, load_model
 from urdutools.models.header import ClassesHeader
 from urdutools.models.model import Model, reading
-from urdutools.models.sources import Source, merged
+from urdutools.models.sources import PROPBANK, RAW_TEXT, Source, merged
 
 BUNDLED_CLASSES = BUNDLED / "urdu.classes"
 CLASS_COUNTS = (64, 256, 1024)
 # Attributes from a classes file. Templates that read one are left out where it is not at hand.
 OUTSIDE_ATTRIBUTES = (*(f"class{count}" for count in CLASS_COUNTS), "upos", "cle")
 _SAME_TAGSET = 0.9  # A corpus with this share of its tags in a tagset is taken to use it.
+GRAMMAR_ATTRIBUTES = ("readings", "reading")
+GRAMMAR_SOURCES = [PROPBANK, RAW_TEXT]  # Of its stem lexicon.
 
 
 class Outside(NamedTuple):
@@ -36,6 +39,17 @@ class Outside(NamedTuple):
         for values in columns.values():
             known |= values.reshape(len(known), -1).any(axis=1)
         return Outside(self.keys[known], {name: values[known] for name, values in columns.items()}, self.credit)
+
+    def with_grammar(self, keys: list[str]) -> "Outside":
+        """With the grammar's attributes of these words and of all that it lists.
+
+        A model stores them, so that it needs no analysis to tag and a corrected grammar cannot spoil it.
+        """
+        from urdutools.grammar.listing import all_forms, summaries
+
+        words = sorted({*keys, *all_forms()})
+        table = WordTable.of((self.keys, self.columns), (hash_strings(words), summaries(words)))
+        return Outside(table.keys, table.columns, self.credit | dict.fromkeys(GRAMMAR_ATTRIBUTES, GRAMMAR_SOURCES))
 
     def joined_to(self, own: tuple[Codes, dict[str, Array]]) -> WordTable:
         return WordTable.of(own, (self.keys, self.columns)) if self.columns else WordTable.of(own)

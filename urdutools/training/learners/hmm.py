@@ -8,16 +8,19 @@ import numpy as np
 from urdutools.arrays.batches import padded_places
 from urdutools.arrays.types import Array, Index
 from urdutools.errors import OptionError
+from urdutools.formats.tagsets import fitting_tagset
 from urdutools.models.attributes import Words
 from urdutools.models.decoding.constraints import Lexicon, read_lexicon
 from urdutools.models.header import HmmHeader, Pruning
 from urdutools.models.model import Model
 from urdutools.models.scorers.hmm import MAX_CELLS
 from urdutools.models.scorers.smoothing import SMOOTHERS
+from urdutools.models.sources import merged
 from urdutools.models.sparse import pack
 from urdutools.training.examples import Examples
 from urdutools.training.learners.guesser import GuesserOptions, fit_guesser
 from urdutools.training.options import flag
+from urdutools.training.outside import GRAMMAR_SOURCES
 
 _MOST_STATES = 140  # Up to this many, a trigram table is built in about a tenth of a second.
 _LEAST_USES = 50  # Of a word that has states of its own.
@@ -28,6 +31,22 @@ _USES_PER_ERROR = 10  # In choosing words for states, this many uses count as mu
 _MARGIN = 7
 
 
+GRAMMAR = "grammar"
+
+
+def _read_analyser(name: str, encoding: str) -> Lexicon | str:
+    return name if name == GRAMMAR else read_lexicon(name, encoding)
+
+
+def _grammar_lexicon(labels: list[str]) -> Lexicon:
+    """Each form that the grammar lists, with the labels that stand for its parts of speech."""
+    from urdutools.grammar.listing import possible_upos
+
+    tagset = fitting_tagset(labels)
+    universal = {label: tagset[label].upos if tagset else label for label in labels}
+    return {form: [label for label in labels if universal[label] in upos] for form, upos in possible_upos().items()}
+
+
 @dataclass(frozen=True)
 class Options(GuesserOptions):
     shared = ("classes",)
@@ -35,7 +54,13 @@ class Options(GuesserOptions):
     order: int | None = flag(None, "bigram or trigram (default: 3)", int, bounds=(2, 3), metavar="2|3")
     smoothing: str = flag("modified-kneser-ney", "how transitions are smoothed", choices=list(SMOOTHERS))
     lexicalize: int | None = flag(None, "give N frequent words their own states", int, bounds=(0, None))
-    analyser: Lexicon | None = flag(None, "lines of a word and its possible tags", Path, read=read_lexicon)
+    analyser: Lexicon | str | None = flag(
+        None,
+        "lines of a word and its possible tags, or the bundled grammar",
+        Path,
+        metavar="FILE|grammar",
+        read=_read_analyser,
+    )
     analyser_weights: str = flag(
         "proportional", "weigh those tags alike, or by their frequency", choices=("uniform", "proportional")
     )
@@ -69,7 +94,9 @@ def ngram_counts(states: Index, bounds: Index, size: int, order: int) -> dict[st
 def analyses(examples: Examples, options: Options, priors: Array) -> dict[str, Array]:
     """The analyser's table: for each word, a weight for each tag that it allows."""
     numbers = {label: number for number, label in enumerate(examples.labels)}
-    listed = {word: [numbers[tag] for tag in tags if tag in numbers] for word, tags in (options.analyser or {}).items()}
+
+    analyser = _grammar_lexicon(examples.labels) if isinstance(options.analyser, str) else options.analyser or {}
+    listed = {word: [numbers[tag] for tag in tags if tag in numbers] for word, tags in analyser.items()}
     if listed and not any(listed.values()):
         raise OptionError("the analyser gives no word a tag that the corpus has")
     listed = {word: tags for word, tags in listed.items() if tags}
@@ -108,6 +135,8 @@ def fit(examples: Examples) -> Model:
     }
     header = model.header_of(HmmHeader)
     header.labels = [*examples.labels, *(examples.labels[tag] for tag in own_tags)]
+    if options.analyser == GRAMMAR:
+        header.sources = merged(header.sources, GRAMMAR_SOURCES)
     header.order = order
     header.smoothing = options.smoothing
     header.doubt = _DOUBT
