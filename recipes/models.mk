@@ -1,11 +1,13 @@
 # Rebuilds what is stale of the learnt files in urdutools/data. `make -j2 models` uses two cores.
 # Each step leaves a stamp in BUILT, since the times of files that git has checked out tell nothing.
 BUILT = build/models
-STEPS = heh-words classes segment upos upos-large cle tweets ner morph
+STEPS = heh-words lexicon classes segment upos upos-large cle tweets ner morph
 
 RAW_TEXT = $(addprefix $(CORPORA)/raw/,makhzan.txt headlines.txt news.txt tweets.txt) recipes/data/raw.py
 UDTB = $(CORPORA)/udtb-upos/train.tsv
 MMPOST = $(CORPORA)/mmpost/train.tsv
+PROPBANK = $(CORPORA)/propbank/propbank.tar.xz recipes/data/propbank.py
+GRAMMAR = $(filter-out %/lexicon.tsv,$(wildcard urdutools/data/grammar/*))
 TRAINING = $(wildcard urdutools/training/*.py urdutools/training/*/*.py urdutools/data/features/*)
 TAGGING = recipes/data/corrections.py recipes/models/tagging.py
 
@@ -58,7 +60,10 @@ $(BUILT)/tweets.done: recipes/models/tweets.py $(BUILT)/upos.done $(BUILT)/cle.d
 $(BUILT)/ner.done: recipes/models/ner.py $(BUILT)/classes.done $(BUNDLING) recipes/data/uner.py $(CORPORA)/uner/uner.txt
 	$(call step)
 
-$(BUILT)/morph.done: recipes/models/morph.py $(BUILT)/classes.done $(BUNDLING) $(CORPORA)/udtb/dev.conllu
+$(BUILT)/lexicon.done: recipes/models/lexicon.py recipes/data/usage.py $(BUILT)/heh-words.done $(PROPBANK) $(GRAMMAR)
+	$(call step)
+
+$(BUILT)/morph.done: recipes/models/morph.py recipes/data/morphology.py $(BUILT)/lexicon.done $(BUNDLING) $(TRAINING)
 	$(call step)
 
 $(BUILT):

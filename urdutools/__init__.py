@@ -6,16 +6,19 @@ from urdutools.errors import InputError, OptionError, UrduToolsError
 from urdutools.forking import starting
 
 if TYPE_CHECKING:
-    from urdutools.api import Pipeline, Sentence, Tagger, normalize, segment, tokenize
+    from urdutools.api import Pipeline, Sentence, Tagger, analyse, normalize, segment, tokenize
+    from urdutools.grammar.features import Reading
 
 __version__ = "0.1.0"
 __all__ = [
     "InputError",
     "OptionError",
     "Pipeline",
+    "Reading",
     "Sentence",
     "Tagger",
     "UrduToolsError",
+    "analyse",
     "normalize",
     "segment",
     "tokenize",

@@ -14,9 +14,10 @@ import numpy as np
 
 from urdutools.errors import InputError, OptionError
 from urdutools.forking import starting
+from urdutools.grammar.features import Reading
 from urdutools.models.decoding.constraints import Lexicon, frozen
 from urdutools.models.file import load_model
-from urdutools.models.header import TaggerHeader
+from urdutools.models.header import MorphHeader, TaggerHeader
 from urdutools.pipeline import DEFAULT_MODELS, Job, Plan
 from urdutools.script.spelling import Spelling
 from urdutools.stages.segment.options import Segmenting
@@ -76,6 +77,19 @@ def tokenize(text: str, *, lines: bool = False, wrapped: bool = False) -> list[l
     return _shared(Plan(tokenize=True, lines=lines, wrapped=wrapped)).run(sentences)
 
 
+def analyse(word: str) -> list[Reading]:
+    """The readings that the grammar gives a word, the commoner lemmas first. An unknown word gets guesses."""
+    from urdutools.grammar.listing import readings_of
+
+    if len(_string(word).split()) != 1:
+        raise InputError("analyse takes one word; Pipeline takes running text")
+    try:
+        with starting:
+            return readings_of(word.strip())
+    except UnicodeEncodeError:
+        raise InputError("the word holds half a surrogate pair") from None
+
+
 class _Runner:
     """Lends a plan's job to one call at a time.
 
@@ -94,6 +108,7 @@ class _Runner:
             _runners.add(self)
         self._has_run = False
         fields = [model.header.field for model in models if isinstance(model.header, TaggerHeader)]
+        fields += ["feats" for model in models if isinstance(model.header, MorphHeader)]
         if repeated := [field for field in fields if fields.count(field) > 1]:
             raise OptionError(f"two models fill the field {repeated[0]}; give each a Pipeline of its own")
 

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from urdutools.models.tagger import BlockTagger
     from urdutools.stages.segment.segmenter import Segmenter
 
-DEFAULT_MODELS = ("upos", "cle")
+DEFAULT_MODELS = ("upos", "cle", "morph")
 DEFAULT_FORMAT = "conllu"
 
 
@@ -46,6 +46,9 @@ class Plan:
     offsets: bool = False
     to: str | None = None
     segmenter_named: bool = False  # By the user, so that it runs whatever the models' language.
+
+    # The user chose no model. The last, `morph`, then fills only blank fields, and only where fields have names.
+    default_models: bool = False
 
     def __post_init__(self) -> None:
         if self.lines and self.wrapped:
@@ -93,9 +96,10 @@ class Job:
             return self._run_table(block, format)
         documents: Documents = format.module.read_documents(block)
         if self.plan.tokenize:
-            tokens, lines = self.analyse(documents.text(), documents)
+            to = self._output_format(format)
+            tokens, lines = self.analyse(documents.text(), documents, to.named)
             write = writer.write_aligned if self.plan.lines else writer.write
-            return write(tokens, documents.origin(lines), self._output_format(format))
+            return write(tokens, documents.origin(lines), to)
         if self.plan.to not in (None, format.name):
             raise OptionError(f"this command cannot turn {format.name} into {self.plan.to}; use urdu-tokenize")
         return documents.with_text(self.rewrite(documents.text()))
@@ -110,8 +114,9 @@ class Job:
         if not self.plan.tokenize:
             table = self.normalizer.table(table) if self.normalizer else table
             table = self.segmenter.table(table) if self.segmenter else table
-        self.annotate(table)
-        return writer.write(table, Origin.of_table(table), self._output_format(format))
+        to = self._output_format(format)
+        self.annotate(table, to.named)
+        return writer.write(table, Origin.of_table(table), to)
 
     def _output_format(self, source: Format) -> Format:
         """The one that the plan names, or else that of the input if it can hold tags."""
@@ -124,12 +129,17 @@ class Job:
         text = self.normalizer.text(text) if self.normalizer else text
         return self.segmenter.text(self.tokenizer(text)) if self.segmenter else text
 
-    def annotate(self, tokens: Tokens) -> None:
-        """Adds the models' annotations to those that the tokens have."""
-        if self.tagger:
-            tokens.annotations += self.tagger(tokens)
+    def annotate(self, tokens: Tokens, named: bool = True) -> None:
+        """Adds the models' annotations to those that the tokens have. `named` says that the output names its fields."""
+        if not self.tagger:
+            return
+        tokens.annotations += self.tagger(tokens, -1 if self.plan.default_models and not named else None)
+        if self.plan.default_models:
+            from urdutools.models.inputs import keep_given_morphology
 
-    def analyse(self, text: bytes, documents: Documents | None = None) -> tuple[Tokens, Index]:
+            keep_given_morphology(tokens)
+
+    def analyse(self, text: bytes, documents: Documents | None = None, named: bool = True) -> tuple[Tokens, Index]:
         """A text's tokens, annotated, and the line, from 0, at which each sentence starts.
 
         Offsets count from the start of that line or, if the text is that of `documents`, of its document.
@@ -137,7 +147,7 @@ class Job:
         edits = self.normalizer.edits(text) if self.normalizer else None
         tokens = self.tokenizer(apply_edits(text, *edits) if edits else text)
         tokens = self.segmenter.tokens(tokens) if self.segmenter else tokens
-        self.annotate(tokens)
+        self.annotate(tokens, named)
         lines = line_ends(tokens.data).searchsorted(tokens.texts.starts)
         if self.plan.offsets:
             counted_from = lines

@@ -23,6 +23,10 @@ class Annotation(NamedTuple):
     values: Coded | Pieces
     blank: bytes = b""  # The value, if any, that MISC leaves unsaid.
 
+    @classmethod
+    def of(cls, field: str, values: Sequence[str]) -> "Annotation":
+        return cls(field, Pieces.of([value.encode() for value in values]))
+
     def pieces(self) -> Pieces:
         return self.values.pieces() if isinstance(self.values, Coded) else self.values
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from recipes.data import segmentation
 from recipes.data.corrections import FOLDERS, relabelled
 from recipes.data.mapped import mapped
+from recipes.data.morphology import morphology_scores
 from recipes.data.uner import uner
 from urdutools import segment
 from urdutools.corpus.corpus import read_corpus
@@ -26,7 +27,7 @@ FLOORS: dict[str, Scores] = {
     "upos-large": {"accuracy": 94.8},
     "cle": {"accuracy": 97.4},
     "tweets": {"accuracy": 96.4},
-    "morph": {"accuracy": 94.0, "lemma accuracy": 98.6},
+    "morph": {"accuracy": 80.0, "lemma accuracy": 96.6},
     "ner": {"entity F1": 75.0},
     "segment": {
         "boundary F1 from scratch": 93.2,
@@ -46,9 +47,8 @@ def _tweets(corpora: Path, model: str) -> Scores:
 
 
 def _morph(corpora: Path, model: str) -> Scores:
-    """The model has learnt from this file, so its floors show a broken build but not one that generalizes worse."""
     dev = read_corpus([str(corpora / "udtb/dev.conllu")], "feats", lemma_column="lemma")
-    return score_model(load_model(model), dev)
+    return morphology_scores(dev, ["upos", model])
 
 
 def _ner(corpora: Path, model: str) -> Scores:

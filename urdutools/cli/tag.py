@@ -28,7 +28,7 @@ from urdutools.streams.reader import read_lines
     multiple=True,
     metavar="NAME|PATH",
     shell_complete=options.complete_model,
-    help="A bundled model or a model file; repeatable (default: upos and cle).",
+    help="A bundled model or a model file; repeatable (default: upos and cle, and morph for blank LEMMA and FEATS).",
 )
 @click.option("--no-normalize", is_flag=True, help="Leave the letters of raw text as they are.")
 @click.option("--no-segment", is_flag=True, help="Leave the word boundaries of raw text as they are.")
@@ -45,7 +45,10 @@ from urdutools.streams.reader import read_lines
     help="Words to keep whole and !phrases to keep apart, as in urdu-segment.",
 )
 @click.option(
-    "--lexicon", type=options.PATH, metavar="FILE", help="Lines of a word or <shape>, and the tags it may have."
+    "--lexicon",
+    type=options.PATH,
+    metavar="FILE",
+    help="Lines of a word or <shape>, the tags it may have, and any lemma and features.",
 )
 @click.option("--confidence", is_flag=True, help="Give each tag's probability, in the next column or in MISC.")
 @click.option("--exact", is_flag=True, help="Weigh every tag for every word, not only its likely ones. Slower.")
@@ -83,6 +86,7 @@ def command(
         segmenting=None if no_segment else Segmenting(segmenter or "segment", words=listed),
         segmenter_named=bool(segmenter),
         models=models or DEFAULT_MODELS,
+        default_models=not models,
         exact=exact,
         lexicon=frozen(read_lexicon(lexicon, io["encoding"])) if lexicon else (),
         confidence=confidence,

@@ -83,7 +83,7 @@ class Corpus:
 
     def as_columns(self) -> bytes:
         """The forms and labels, in the columns format."""
-        return write_columns(self.tokens(), [Annotation("", Pieces.of([label.encode() for label in self.labels]))])
+        return write_columns(self.tokens(), [Annotation.of("", self.labels)])
 
     def tokens(self) -> Tokens:
         columns = [Pieces.of([value.encode() for value in values]) for values in self.columns]

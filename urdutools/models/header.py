@@ -116,6 +116,17 @@ class VotingHeader(TaggerHeader):
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
+class MorphHeader(Header):
+    """Chooses among the grammar's readings. Its weights have a row for each value, and a column for each context."""
+
+    kind = "morph"
+    task = "tag"
+
+    codes: list[str] = field(default_factory=list)  # The words, and classes of words, that contexts tell apart.
+    values: list[str] = field(default_factory=list)  # Such as NOUN:Case=Acc.
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
 class SegmentHeader(Header):
     """Its parts are `scratch` and `repair`, which label gaps, and perhaps the tagger `compounds`."""
 

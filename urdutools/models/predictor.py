@@ -6,9 +6,10 @@ import numpy as np
 
 from urdutools.arrays.batches import padded
 from urdutools.arrays.pieces import Coded, Pieces
-from urdutools.arrays.types import Index
+from urdutools.arrays.types import Array, Index
 from urdutools.arrays.vocabulary import Vocabulary
 from urdutools.errors import InputError
+from urdutools.formats.misc import confidence_key
 from urdutools.models.attributes import Words
 from urdutools.models.decoding.constraints import Lexicon
 from urdutools.models.decoding.decoder import Decoder
@@ -23,6 +24,10 @@ from urdutools.tokens import Annotation, Tokens
 _THOUSANDTHS = [b"%.3f" % (number / 1000) for number in range(1001)]
 
 
+def confidence_of(field: str, probabilities: Array) -> Annotation:
+    return Annotation(confidence_key(field), Coded(_THOUSANDTHS, np.rint(probabilities * 1000).astype(np.intp)))
+
+
 class Predictor:
     def __init__(self, model: Model, exact: bool, lexicon: Lexicon | None) -> None:
         header = model.header
@@ -32,6 +37,10 @@ class Predictor:
         self.stages = header.stages
         self._name = model.name
         self.decoder = (Voter if isinstance(header, VotingHeader) else Decoder)(model, exact, lexicon)
+        self.labels = self.decoder.labels
+        self.fold = self.decoder.fold
+        self.padding = self.decoder.padding
+        self.cells = self.decoder.cells
         self._labels = [label.encode() for label in self.decoder.labels]
         self._lemmatizer = None
         if header.lemmas:
@@ -85,8 +94,7 @@ class Predictor:
         if field != "lemma":
             annotations.append(Annotation(field, Coded(self._labels, labels), b"O"))
         if field != "lemma" and confidence:
-            rounded = np.rint(self.decoder.confidence(ids, decoded).take(slots) * 1000).astype(np.intp)
-            annotations.append(Annotation(f"{field.capitalize()}Confidence", Coded(_THOUSANDTHS, rounded)))
+            annotations.append(confidence_of(field, self.decoder.confidence(ids, decoded).take(slots)))
         if self._lemmatizer:
             annotations.append(Annotation("lemma", self._lemmatizer(types.take(slots), labels)))
         return annotations

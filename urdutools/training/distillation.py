@@ -79,7 +79,7 @@ def averaged(models: Sequence[Model], examples: Examples, most_weights: int) -> 
 def log_probabilities(model: Model, corpus: Corpus) -> Array:
     """(tokens, labels)"""
     tagger = BlockTagger([model])
-    (predictor,) = tagger.predictors
+    predictor = tagger.only_predictor
     assert isinstance(predictor.decoder, Decoder)
     tokens = corpus.tokens()
     types, slots = tagger.layout(tokens)

@@ -28,7 +28,7 @@ def add_pruning(model: Model, examples: Examples) -> None:
     tagger = BlockTagger([model], exact=True)
     tokens = examples.corpus.tokens()
     types, places = tagger.layout(tokens)
-    (predictor,) = tagger.predictors
+    predictor = tagger.only_predictor
     ids = predictor.ids(tokens, types, places)
     decoder = predictor.decoder
     assert isinstance(decoder, Decoder)

@@ -72,7 +72,7 @@ def _fit_one(corpus: Corpus, settings: Settings, labels: list[str] | None = None
 
 def _input_fields(model: Model, corpus: Corpus) -> dict[str, str]:
     """What each column that the model reads holds, so that it can be found in input of another layout."""
-    columns = BlockTagger([model]).predictors[0].decoder.columns if len(corpus.columns) > 1 else []
+    columns = BlockTagger([model]).only_predictor.decoder.columns if len(corpus.columns) > 1 else []
     return {str(column): corpus.field_of(column) for column in columns if column}
 
 

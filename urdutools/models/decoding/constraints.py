@@ -19,6 +19,8 @@ Lexicon: TypeAlias = Mapping[str, Sequence[str]]
 
 _UNLISTED = -1
 # A word may hold spaces and commas. It ends at a tab, else before a tag in capitals, else at the first separator.
+# A tag, a lemma or a bundle of features. Only in a bundle does a comma part nothing, as in Case=Acc,Dat.
+_ITEM = re.compile(r'[^\s,;"=]+=(?:[^\s,;"]|,(?=[A-Z][a-z]+(?![\w=])))+|[^\s,;"]+')
 _ENTRIES = (
     re.compile(r"(?P<word>[^\t]+)\t(?P<tags>.+)"),
     re.compile(r'(?P<word>.+?)[\s,;]+(?P<tags>"?[A-Z]+(?![a-z])[ -~]*)'),
@@ -36,7 +38,7 @@ def read_lexicon(path: str, encoding: str = "utf-8") -> dict[str, list[str]]:
         if not entry:
             raise InputError("the word has no tag; write it as: word, a tab, its tags", path, number)
         word = re.sub('^"(.+)"$', lambda cell: cell[1].replace('""', '"'), entry["word"].strip())
-        tags = re.findall(r'[^\s,;"]+', entry["tags"]) or entry["tags"].split()
+        tags = _ITEM.findall(entry["tags"]) or entry["tags"].split()
         if is_usual_header([word, *tags]):
             if number <= HEADER_LINES:
                 lexicon.clear()  # What stood above it was a title.

@@ -1,0 +1,93 @@
+"""Finds, for each token, the words of its sentence that bear on its features.
+
+Each word is known by a code: one of its own if it is common, as `ہے/AUX`, else that of its UPOS and usual
+features, as `NOUN:Case=Nom|...`, or of its UPOS alone.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from urdutools.arrays.types import Index, Mask
+from urdutools.grammar.features import UPOS
+from urdutools.models.morph.candidates import Bundle
+
+EDGE = "EDGE"  # Code 0: what lies beyond the sentence.
+PLACES = (
+    "own",
+    "previous",
+    "next",
+    "second",  # The one after the next.
+    "governor",  # The first after its noun phrase, which is a postposition if the phrase is oblique.
+    "noun",  # The next that is no modifier.
+    "verb",  # The next verb or auxiliary.
+    "subject",  # The last personal pronoun of its clause that has no postposition.
+    "opener",  # The word that opens its clause.
+)
+PADDING = 2
+
+_MODIFIERS = ("ADJ", "NUM", "DET", "ADV")
+_NOMINALS = ("NOUN", "PROPN", "ADJ", "NUM", "DET", "X")
+_INSIDE_PHRASE = ("و/CCONJ", "ہی/PART", "بھی/PART", "صاحب/PART")
+_CLAUSE_BREAKS = (EDGE, "PUNCT", "SCONJ")
+_SUBJECTS = "میں/PRON ہم/PRON تو/PRON تم/PRON آپ/PRON وہ/PRON یہ/PRON".split()
+_OPENERS = "جو/PRON جو/DET جب/PRON جہاں/PRON شاید/ADV کاش/PART خواہ/CCONJ کیا/PRON کیوں/PRON کیسے/PRON".split()
+NEEDED_CODES = (*_INSIDE_PHRASE, *_SUBJECTS, *_OPENERS)
+
+
+def word_code(key: str, bundle: Bundle) -> str:
+    return f"{key}/{bundle.upos}"
+
+
+def class_code(bundle: Bundle) -> str:
+    return f"{bundle.upos}:{bundle.features}"
+
+
+class Contexts:
+    def __init__(self, codes: Sequence[str]) -> None:
+        """`codes` starts with EDGE, and has every UPOS."""
+        self.size = len(codes)
+        self._numbers = {code: number for number, code in enumerate(codes)}
+        self._upos = np.array([_upos_of(code) for code in codes])
+        self._postpositions = self.matching(["ADP"])
+        self._subjects = self.matching(_SUBJECTS)
+        self._clause_breaks = self.matching(_CLAUSE_BREAKS)
+        self._openers = self.matching([*_CLAUSE_BREAKS, *_OPENERS])
+        self._governors = ~self.matching([*_NOMINALS, *_INSIDE_PHRASE])
+        self._nouns = ~self.matching(_MODIFIERS)
+        self._verbs = self.matching([EDGE, "VERB", "AUX"])
+
+    def code_of(self, key: str, bundle: Bundle) -> int:
+        numbers = self._numbers
+        return numbers.get(word_code(key, bundle)) or numbers.get(class_code(bundle)) or numbers[bundle.upos]
+
+    def matching(self, names: Sequence[str]) -> Mask:
+        """The codes of these words, and of all words of these parts of speech. `*` is every code."""
+        found = np.isin(self._upos, names) | ("*" in names)
+        found[[self._numbers[name] for name in names if name in self._numbers]] = True
+        return found
+
+    def __call__(self, codes: Index, slots: Index) -> Index:
+        """From the codes of the padded sentences to (PLACES, slots): each context's column among all places' codes."""
+        following = codes[1:]
+        is_subject = self._subjects.take(codes[:-1]) & ~self._postpositions.take(following)
+        contexts = np.empty((len(PLACES), len(slots)), np.int32)
+        for row, offset in enumerate((0, -1, 1, 2)):
+            contexts[row] = codes.take(slots + offset)
+        for row, wanted in enumerate((self._governors, self._nouns, self._verbs), PLACES.index("governor")):
+            contexts[row] = _nearest(codes, wanted.take(codes), slots, 0)
+        subjects = is_subject | self._clause_breaks.take(codes[:-1])
+        contexts[PLACES.index("subject")] = _nearest(codes, subjects, slots - 1, -1)
+        contexts[PLACES.index("opener")] = _nearest(codes, self._openers.take(codes), slots - 1, -1)
+        contexts += np.arange(0, len(PLACES) * self.size, self.size, dtype=np.int32)[:, None]
+        return contexts
+
+
+def _nearest(codes: Index, wanted: Mask, slots: Index, shift: int) -> Index:
+    """The code of the first wanted slot after each of `slots` or, with a shift of -1, of the last one up to it."""
+    return codes[: len(wanted)][wanted].take(wanted.cumsum(dtype=np.int32).take(slots) + shift)
+
+
+def _upos_of(code: str) -> str:
+    upos = code.rpartition("/")[2]
+    return upos if upos in UPOS else code.partition(":")[0]

@@ -1,0 +1,125 @@
+"""Gives tokens their lemmas and features, from their UPOS."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from urdutools.arrays.batches import padded
+from urdutools.arrays.pieces import Coded, Pieces, ranges
+from urdutools.arrays.types import Array, Index
+from urdutools.arrays.vocabulary import TypeCache
+from urdutools.errors import InputError
+from urdutools.grammar.features import UPOS, with_features
+from urdutools.models.attributes import Words
+from urdutools.models.decoding.constraints import Lexicon
+from urdutools.models.header import URDU_STAGES, MorphHeader
+from urdutools.models.inputs import given_values
+from urdutools.models.model import Model, require
+from urdutools.models.morph.candidates import Candidates
+from urdutools.models.morph.chooser import VOICES, Chooser, best, probabilities, voice_candidates
+from urdutools.models.morph.contexts import EDGE, PADDING, PLACES, Contexts
+from urdutools.models.morph.corrections import read_corrections
+from urdutools.models.predictor import confidence_of
+from urdutools.models.sparse import SparseRows
+from urdutools.tokens import Annotation, Tokens
+
+_NO_TAG = len(UPOS)
+_FOREIGN_TAG = _NO_TAG + 1
+_TAG_NUMBERS = {tag: number for number, tag in enumerate(UPOS)} | {"_": _NO_TAG, "": _NO_TAG}
+HAS_VOICE = np.isin(UPOS, ("VERB", "AUX"))
+
+
+def _number_tags(tags: list[str]) -> tuple[Array, Index]:
+    return np.array([_TAG_NUMBERS.get(tag, _FOREIGN_TAG) for tag in tags]), np.ones(len(tags), np.intp)
+
+
+class MorphPredictor:
+    """`upos_tagger` makes the tagger for tokens that have no UPOS."""
+
+    fold = "urdu"
+    padding = PADDING
+    cells = 40  # A word type and its readings take about as much memory as this many scores.
+    load = 0
+    stages = URDU_STAGES
+
+    def __init__(
+        self, model: Model, lexicon: Lexicon | None, upos_tagger: Callable[[], Callable[[Tokens], list[Annotation]]]
+    ) -> None:
+        header = model.header_of(MorphHeader)
+        require(header.codes[:1] == [EDGE] and set(UPOS) <= set(header.codes), "codes are missing")
+        self._name = model.name
+        self._contexts = Contexts(header.codes)
+        weights = SparseRows(model.arrays, "weights", len(header.values), len(PLACES) * len(header.codes))
+        self._chooser = Chooser(self._contexts, header.values, weights)
+        self._corrections, self.labels = read_corrections(lexicon or {})
+        self._make_upos_tagger = upos_tagger
+        self._tag_numbers = TypeCache(_number_tags)
+        self._written: list[bytes] = []  # Each bundle's features in each voice.
+        self.clear()
+
+    @cached_property
+    def _upos_tagger(self) -> Callable[[Tokens], list[Annotation]]:
+        return self._make_upos_tagger()
+
+    def clear(self) -> None:
+        self._candidates = Candidates(self._chooser.bundles, self._contexts.code_of, self._corrections)
+
+    def extend(self, words: Words) -> None:
+        self._candidates.extend(words)
+
+    def _numbered(self, tags: Coded | Pieces) -> Index:
+        if isinstance(tags, Coded):
+            return self._tag_numbers.values(Pieces.of(tags.values)).take(tags.ids)
+        return self._tag_numbers.values(tags)
+
+    def _upos(self, tokens: Tokens) -> Index:
+        annotation = tokens.annotation("upos")
+        tags = annotation.values if annotation else given_values(tokens, "upos")
+        upos = np.full(len(tokens), _NO_TAG) if tags is None else self._numbered(tags)
+        if tags is not None and (upos == _FOREIGN_TAG).any():
+            tag = Annotation("upos", tags).strings()[upos.argmax()]
+            raise InputError(f"needs universal tags, and UPOS has {tag!r}; mend it, or name -m upos first", self._name)
+        if (upos == _NO_TAG).any():
+            upos = np.where(upos == _NO_TAG, self._numbered(self._upos_tagger(tokens)[0].values), upos)
+        return upos
+
+    def __call__(self, tokens: Tokens, types: Index, slots: Index, confidence: bool) -> list[Annotation]:
+        if not len(tokens):
+            fields = ["feats", *["FeatsConfidence"] * confidence, "lemma"]
+            return [Annotation(field, Coded([b"_"], slots)) for field in fields]
+        candidates = self._candidates
+        upos = self._upos(tokens)
+        cases = candidates.cases(types.take(slots), upos)
+        chosen = candidates.firsts.array.take(cases)
+        counts = candidates.counts.array.take(cases)
+        has_voice = HAS_VOICE.take(upos)
+        ambiguous = ((counts > 1) | has_voice).nonzero()[0]
+        voices = np.zeros(len(tokens), np.intp)
+        certainty = np.ones(len(tokens))
+        if len(ambiguous):
+            codes = padded(candidates.codes.array.take(cases), slots, len(types))
+            contexts = self._contexts(codes, slots.take(ambiguous))
+            counts = counts.take(ambiguous)
+            rows = ranges(chosen.take(ambiguous), counts)
+            scores = self._chooser.scores(contexts, counts, candidates.bundles.array.take(rows))
+            scores += candidates.priors.array.take(rows)
+            picks = best(scores, counts)
+            chosen[ambiguous] = rows.take(picks)
+            voices[has_voice] = self._voices(contexts[:, has_voice.take(ambiguous)])
+            if confidence:
+                certainty[ambiguous] = probabilities(scores, counts).take(picks)
+        features = Coded(self._features(), candidates.bundles.array.take(chosen) * len(VOICES) + voices)
+        annotations = [Annotation("feats", features)]
+        if confidence:
+            annotations.append(confidence_of("feats", certainty))
+        return [*annotations, Annotation("lemma", candidates.lemmas(chosen))]
+
+    def _voices(self, contexts: Index) -> Index:
+        counts, bundles = voice_candidates(contexts.shape[1])
+        return self._chooser.scores(contexts, counts, bundles).reshape(-1, len(VOICES)).argmax(axis=1)
+
+    def _features(self) -> list[bytes]:
+        for bundle in self._chooser.bundles.values[len(self._written) // len(VOICES) :]:
+            self._written += [with_features(voice.features, bundle.features).encode() for voice in VOICES]
+        return self._written
