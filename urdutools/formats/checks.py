@@ -17,6 +17,7 @@ _TAGGED_ROW = re.compile(rb"\n(?:[^\s]++(?:\t[^\s]++)*\t[A-Z][A-Z$-]*+|\d++(?:\t
 _COLUMNS_COMMENT = re.compile(rb"# ?global\.columns ?=(.*)")
 _CONLLU_COLUMNS = b"ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC".split()
 _MOST_FORM_WORDS = 4  # The longest forms in MM-POST.
+_STOPS = ("۔", "؟", "!")
 _NOT_TOKENS = "give --from text for running text, or --from columns if each row is one token"
 
 
@@ -52,11 +53,16 @@ def check_format(block: Block) -> None:
 
 def check_forms(forms: Pieces, block: Block, line_indices: Index) -> None:
     """A form may hold spaces, but not a sentence."""
-    if b" " not in block.data:
+    if b" " not in block.data or not len(forms.starts):
         return
-    spaces = (np.frombuffer(block.data, np.uint8) == ord(" ")).nonzero()[0]
-    spaced = (spaces.searchsorted(forms.ends) > spaces.searchsorted(forms.starts)).nonzero()[0]
-    for token, form in zip(spaced.tolist(), forms.take(spaced).list(), strict=True):
+    array = np.frombuffer(block.data, np.uint8)
+    spaces = (array == ord(" ")).nonzero()[0]
+    owners = forms.starts.searchsorted(spaces, "right") - 1
+    owners = owners[(owners >= 0) & (spaces < forms.ends.take(owners))]
+    spaced, counts = np.unique(owners, return_counts=True)
+    may_end = np.isin(array.take(forms.ends.take(spaced) - 1), [stop.encode()[-1] for stop in _STOPS])
+    suspects = spaced[may_end | (counts >= _MOST_FORM_WORDS)]
+    for token, form in zip(suspects.tolist(), forms.take(suspects).list(), strict=True):
         text = form.decode(errors="replace")
         if len(text.split()) > _MOST_FORM_WORDS or _ends_sentence(text):
             raise block.error(f"a sentence stands in place of a token; {_NOT_TOKENS}", line_indices[token])
@@ -64,4 +70,4 @@ def check_forms(forms: Pieces, block: Block, line_indices: Index) -> None:
 
 def _ends_sentence(text: str) -> bool:
     """It has a word and then its only stop. Initials have a stop after each letter."""
-    return text.endswith(("۔", "؟", "!")) and text.count("۔") <= 1 and text[-2].isalpha()
+    return text.endswith(_STOPS) and text.count("۔") <= 1 and text[-2].isalpha()

@@ -16,7 +16,7 @@ from urdutools.streams.blocks import Block, Layout
 _BOM = re.compile(rb"^(?:\xef\xbb\xbf)++(?!\t)", re.MULTILINE)
 # A spreadsheet quotes a cell that holds a quotation mark or a list separator. Any other quotes are the word's own.
 _QUOTED = re.compile(rb'"(?<![^\t\n]")(?=[^"\t\n]*(?:[,;]|""))((?:[^"\t\n]|"")+)"(?![^\t\n])')
-_PREFIX_BYTES = 4  # So many show that a row is no header, for nearly all rows.
+_PREFIX_BYTES = 8  # So many show that a row is no header, for nearly all rows.
 _TITLE_LINES = 3  # A row of the wrong width this near the top may well be a title.
 
 
@@ -58,12 +58,7 @@ def _without_headers(lines: Lines) -> Lines | None:
     header = block.layout.header
     names = {*FORM_NAMES, *header[:1]}
     spellings = {spelling.encode() for name in names for spelling in (name, name.title(), name.upper())}
-    suspects = np.zeros(len(grid.blank), bool)
-    # (lines,): the first bytes of each as one number.
-    openings = windows(grid.data + bytes(_PREFIX_BYTES), "<u4")[grid.lines.starts]
-    for prefix in {spelling[:_PREFIX_BYTES] for spelling in spellings}:
-        suspects |= openings & (256 ** len(prefix) - 1) == int.from_bytes(prefix, "little")
-    places = grid.lines.take(suspects.nonzero()[0])
+    places = grid.lines.take(_opening_like(grid, spellings))
     rows = places.list()
     headers = {row for row in set(rows) if _is_header(cells_of(row.decode(errors="replace")), header)}
     if not headers:
@@ -71,6 +66,21 @@ def _without_headers(lines: Lines) -> Lines | None:
     places = places.take(np.array([row in headers for row in rows]).nonzero()[0])
     blanks = Pieces.of([b""] * len(places.starts))
     return lines.rewritten(splice(grid.data, (places.starts, places.ends, [blanks])), numbers)
+
+
+def _opening_like(grid: Grid, openings: set[bytes]) -> Index:
+    """The lines whose first bytes are those of one of the openings. Two bytes rule out most lines cheaply."""
+    padded = grid.data + bytes(_PREFIX_BYTES)
+    is_known_pair = np.zeros(1 << 16, bool)
+    pairs = {(opening + gap)[:2] for opening in openings for gap in (b"\t", b" ")}  # A name may be one letter.
+    is_known_pair[[int.from_bytes(pair, "little") for pair in pairs]] = True
+    suspects = is_known_pair.take(windows(padded, "<u2")[grid.lines.starts]).nonzero()[0]
+    # (suspects,): the first bytes of each as one number.
+    numbers = windows(padded, "<u8")[grid.lines.starts.take(suspects)]
+    alike = np.zeros(len(suspects), bool)
+    for prefix in {opening[:_PREFIX_BYTES] for opening in openings}:
+        alike |= numbers & (256 ** len(prefix) - 1) == int.from_bytes(prefix, "little")
+    return suspects[alike]
 
 
 def _is_header(cells: list[str], header: tuple[str, ...]) -> bool:
