@@ -2,7 +2,7 @@
 
 import math
 import signal
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -23,9 +23,18 @@ from urdutools.training.learners import LEARNERS, learner_module
 from urdutools.training.options import Flag
 from urdutools.training.settings import Settings, check_settings_apply, settings_read_by
 
-_FLAGS: dict[str, Flag] = {
-    name: flag for learner in LEARNERS for name, flag in learner_module(learner).Options.flags().items()
-}
+
+def merged_flags(by_learner: Mapping[str, Mapping[str, Flag]]) -> dict[str, Flag]:
+    """A command has one flag of each name, so learners that share a name must state it alike."""
+    merged: dict[str, Flag] = {}
+    for learner, flags in by_learner.items():
+        for name, flag in flags.items():
+            if merged.setdefault(name, flag) != flag:
+                raise ValueError(f"the learner {learner} states the flag {name} unlike an earlier one; rename it")
+    return merged
+
+
+_FLAGS = merged_flags({learner: learner_module(learner).Options.flags() for learner in LEARNERS})
 _METAVARS = {int: "N", float: "X", Path: "FILE"}
 
 
