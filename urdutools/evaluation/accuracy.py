@@ -7,6 +7,7 @@ import numpy as np
 from urdutools.arrays.types import Array, Mask
 from urdutools.corpus.corpus import Corpus
 from urdutools.evaluation.spans import entity_scores
+from urdutools.formats.labels import BLANK
 from urdutools.models.model import Model
 from urdutools.models.tagger import BlockTagger
 
@@ -32,7 +33,9 @@ def score_model(model: Model, corpus: Corpus, exact: bool = False) -> dict[str, 
     scores = {}
     for annotation in BlockTagger([model], exact)(corpus.tokens()):
         if annotation.field == "lemma":
-            scores["lemma accuracy"] = accuracy(corpus.lemmas, annotation.strings())
+            gold = np.array(corpus.lemmas)
+            given = gold != BLANK
+            scores["lemma accuracy"] = accuracy(gold[given], np.array(annotation.strings())[given])
         else:
             scores["accuracy"] = accuracy(corpus.labels, annotation.strings())
     return scores

@@ -19,19 +19,19 @@ def _label_counts(file: Tagged, names: Names) -> Counter[str]:
     return Counter({names.labels[label]: count for label, count in enumerate(counts) if count})
 
 
-def check_gold(gold: Tagged, names: Names, column: str | None) -> None:
+def check_gold(gold: Tagged, names: Names) -> None:
     labels = set(_label_counts(gold, names))
-    if cause := unfit_labels(labels - {"O"}, column):
+    if cause := unfit_labels(labels - {"O"}, gold.column):
         raise InputError(cause, gold.source)
-    if blank_is_missing(labels, (column or "").lower()):
+    if blank_is_missing(labels, (gold.column or "").lower()):
         first = (gold.labels == names.labels.index(BLANK)).argmax()
         raise InputError(UNTAGGED, gold.source, int(gold.lines[first]))
 
 
-def check_predicted(gold: Tagged, predicted: Tagged, names: Names, column: str | None) -> None:
+def check_predicted(gold: Tagged, predicted: Tagged, names: Names) -> None:
     wanted = _label_counts(gold, names)
     given = _label_counts(predicted, names)
-    if cause := unfit_labels(given, column):
+    if cause := unfit_labels(given, predicted.column):
         raise InputError(cause.replace("--column", "--predicted-column"), predicted.source)
     if _differ_in_tagset(wanted, given):
         ours, theirs = (" ".join(label for label, _ in counts.most_common(3)) for counts in (given, wanted))

@@ -17,21 +17,32 @@ def compare_tokens(gold: str, predicted: str, reader: Reader) -> Figures:
 
 
 class TagComparison:
-    """Two tagged files. With `align` their tokens may differ, and then `figures` is all that can be asked."""
+    """Two tagged files. With `align` their tokens may differ, and then `figures` is all that can be asked.
+
+    In CoNLL-U, `field` is scored where no column is named.
+    """
 
     def __init__(
-        self, gold: str, predicted: str, reader: Reader, column: str | None, predicted_column: str | None, align: bool
+        self,
+        gold: str,
+        predicted: str,
+        reader: Reader,
+        column: str | None,
+        predicted_column: str | None,
+        align: bool,
+        field: str | None = None,
     ) -> None:
         self._reader = reader
         self._predicted_column = predicted_column or column
         self._align = align
+        self._field = field
         self._names = Names()
-        self._gold = self._names.read(gold, column, reader)
-        self._predicted = self._names.read(predicted, self._predicted_column, reader)
+        self._gold = self._names.read(gold, column, reader, field)
+        self._predicted = self._names.read(predicted, self._predicted_column, reader, field)
         if not align:
             check_aligned(self._gold, self._predicted, self._names)
-        check_gold(self._gold, self._names, column)
-        check_predicted(self._gold, self._predicted, self._names, self._predicted_column)
+        check_gold(self._gold, self._names)
+        check_predicted(self._gold, self._predicted, self._names)
 
     def figures(self, seed: int) -> Figures:
         if self._align:
@@ -43,9 +54,9 @@ class TagComparison:
 
     def against(self, path: str, seed: int) -> Figures:
         """The difference from another system's file."""
-        other = self._names.read(path, self._predicted_column, self._reader)
+        other = self._names.read(path, self._predicted_column, self._reader, self._field)
         check_aligned(self._gold, other, self._names)
-        check_predicted(self._gold, other, self._names, self._predicted_column)
+        check_predicted(self._gold, other, self._names)
         return scores.comparison(self._gold, self._predicted, other, seed)
 
     def mistakes(self, most: int) -> list[Figures]:

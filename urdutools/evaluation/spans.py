@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from urdutools.arrays.types import Index, Mask
+from urdutools.formats.tagsets import is_outside
 
 Measure = dict[str, float]
 
@@ -39,7 +40,7 @@ def point_scores(gold: Index, predicted: Index) -> Measure:
 
 def entity_class(label: str) -> str:
     """Empty outside an entity. A bare mark, such as B, has the class "entity"."""
-    return "" if label in ("", "O") else label[2:] or "entity"
+    return "" if not label or is_outside(label) else label[2:] or "entity"
 
 
 def entity_scores(gold: Index, predicted: Index, last: Mask, names: Sequence[str]) -> dict[str, Measure]:

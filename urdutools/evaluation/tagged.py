@@ -1,7 +1,7 @@
 """Reads files to be compared as arrays of numbers, and lines two of them up."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 
 import numpy as np
@@ -31,6 +31,7 @@ class Tagged:
     labels: Index
     last: Mask
     lines: Index
+    column: str | None = None  # The one that the labels came from, unless it is the default.
 
     def __len__(self) -> int:
         return len(self.forms)
@@ -45,13 +46,15 @@ class Names:
         self._forms = Vocabulary(self.forms.extend)
         self._labels = Vocabulary(self.labels.extend)
 
-    def read(self, path: str, column: str | None, reader: Reader) -> Tagged:
+    def read(self, path: str, column: str | None, reader: Reader, field: str | None = None) -> Tagged:
+        """In CoNLL-U, `field` is read if no column is named."""
         parts = []
         for table in read_tables([path], reader):
+            column = column or (field if table.conllu else None)
             lines = table.source_lines(np.arange(len(table)))
             labels = self._labels.lookup(label_column(table, column))
             parts.append(self._part(table, lines, labels))
-        return self._whole(path, parts)
+        return replace(self._whole(path, parts), column=column)
 
     def read_words(self, path: str, reader: Reader) -> Tagged:
         """The tokens alone. In text, spaces part them and a line is a sentence."""

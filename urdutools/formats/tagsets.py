@@ -57,9 +57,14 @@ def fitting_tagset(labels: Collection[str]) -> dict[str, Meaning]:
     return min(fitting, key=len) if fitting and len(set(labels)) > 5 else {}
 
 
+def is_outside(label: str) -> bool:
+    """O, or a label that has lost its mark, as IL-NER's stray `-` and `-NEL` have."""
+    return label == "O" or label.startswith("-")
+
+
 def is_bio(labels: Collection[str]) -> bool:
     """Whether the labels mark spans: as BIO, IOBES, BMES or BILOU, with classes or as bare letters."""
-    marks = set(labels) - {"O"}
+    marks = {label for label in labels if not is_outside(label)}
     if marks <= set(_SPAN_MARKS):
         return not marks or "B" in marks  # Without it, single letters are more likely parts of speech.
     return all(label[1:2] == "-" and label[0] in _SPAN_MARKS for label in marks)

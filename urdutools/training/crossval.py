@@ -9,6 +9,7 @@ import numpy as np
 from urdutools.arrays.types import Array, Index
 from urdutools.corpus.corpus import Corpus
 from urdutools.evaluation.accuracy import accuracy, predict
+from urdutools.formats.labels import BLANK
 from urdutools.models.attributes import Words
 from urdutools.training.settings import Settings
 from urdutools.training.train import train
@@ -42,7 +43,11 @@ def run_trial(corpus: Corpus, parts: Index, trial: Trial) -> Outcome:
     # Words are compared by their keys, so a variant spelling is not unknown.
     seen, met = (Words(part.forms, model.header.fold).hashes for part in (training, test))
     unknown = ~np.isin(met, seen)
-    return Outcome(len(training), accuracy(gold, predicted), gold[unknown], predicted[unknown], seconds)
+    scored = np.ones(len(gold), bool)
+    if corpus.field == "lemma" and (gold != BLANK).any():
+        scored = gold != BLANK  # A missing lemma is no answer to hold the model to.
+    unknown &= scored
+    return Outcome(len(training), accuracy(gold[scored], predicted[scored]), gold[unknown], predicted[unknown], seconds)
 
 
 def summary(trial: Trial, outcomes: Sequence[Outcome]) -> dict[str, Any]:
