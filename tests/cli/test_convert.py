@@ -102,3 +102,25 @@ def test_a_full_disk_while_writing_a_workbook(tmp_path):
 
     error = run("convert", "-o", tmp_path / "a.xlsx", stdin=CLEAN * 500, status=1, preexec_fn=limit_files)
     assert "too large" in error
+
+
+DOCUMENTS = "-DOCSTART-\tO\n\nعلی\tB-PER\n\nگیا\tO\n\n-DOCSTART-\tO\n\nوہ\tO\n\n"
+
+
+def test_document_boundaries_are_kept():
+    assert run("convert", "--from", "csv", stdin=run("convert", "--to", "csv", stdin=DOCUMENTS)) == DOCUMENTS
+    sentences = run("convert", "--to", "conllu", stdin=DOCUMENTS).split("\n\n")[:-1]
+    assert [sentence.startswith("# newdoc\n") for sentence in sentences] == [True, False, True]
+
+
+def test_columns_without_names_find_their_fields():
+    conllu = run("convert", "--to", "conllu", stdin="وہ\tPRON\tوہ\t2\tnsubj\nگیا\tVERB\tجا\t0\troot\n")
+    assert rows(conllu)[1] == ["2", "گیا", "_", "VERB", "_", "_", "0", "root", "_", "Column3=جا"]
+
+
+def test_a_conversion_in_place_loses_no_field(tmp_path):
+    path = tmp_path / "corpus"
+    saved = "1\tگیا\tجا\tVERB" + 6 * "\t_" + "\n\n"
+    path.write_text(saved, "utf-8")
+    assert "lemma" in run("convert", "-q", "--to", "columns", path, "-o", path, status=2)
+    assert path.read_text("utf-8") == saved

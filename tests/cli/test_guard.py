@@ -99,9 +99,20 @@ def test_a_rerun_replaces_its_own_file_until_that_is_edited(flag):
         attempt(line)
 
 
+def test_the_records_skipped_in_place_are_never_replaced():
+    line = "normalize a.txt -o a.txt --skip-bad bad"
+    attempt(line, "bad")
+    with pytest.raises(OptionError, match="remove this one"):
+        attempt(line)
+
+
+def test_a_filter_writes_no_workbook():
+    assert "urdu-convert" in run("normalize", "a.txt", "-o", "a.xlsx", status=2)
+
+
 def test_a_side_file_does_not_replace_an_earlier_output():
     attempt("normalize a.txt -o new", "new")
-    with pytest.raises(OptionError, match="did not write"):
+    with pytest.raises(OptionError, match="only copy"):
         attempt("tag --skip-bad new a.txt")
 
 

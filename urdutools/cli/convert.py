@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import click
 
 from urdutools.cli.common import options
+from urdutools.cli.common.guard import Guard
 from urdutools.corpus.convert import Conversion, convert
 from urdutools.corpus.selection import parse_columns
 from urdutools.errors import OptionError
@@ -70,6 +71,7 @@ def command(
     new value in a column named sentence, starts a sentence. Text is taken as tokenized: a sentence
     a line, with spaces between tokens. A cell that is written never becomes a formula.
     """
+    in_place = Guard(click.get_current_context()).rewrites_input
     conversion = Conversion(
         columns=parse_columns(columns) if columns else (),
         tagset=read_tagset(tagset, encoding) if tagset else None,
@@ -78,7 +80,7 @@ def command(
         sheet=sheet,
         find_sentences=sentences == "find" if sentences else None,
         on_wordless=None if quiet else _report_wordless,
-        on_left_out=None if quiet else _report_left_out,
+        on_left_out=_refuse_loss if in_place else None if quiet else _report_left_out,
     )
     if conversion.to and conversion.to.binary and output == "-" and os.isatty(1):
         raise OptionError("a workbook is not text; name its file with -o")
@@ -88,6 +90,10 @@ def command(
 
 def _report_wordless(source: str, rows: int) -> None:
     options.say(f"{source}: rows passed over for having no word: {rows}")
+
+
+def _refuse_loss(format: str, names: Sequence[str]) -> None:
+    raise OptionError(f"{format} has no place for {', '.join(names)}, and -o would replace the input; give another -o")
 
 
 def _report_left_out(format: str, names: Sequence[str]) -> None:

@@ -21,7 +21,7 @@ from urdutools.formats.spool import spooled
 from urdutools.formats.table import Table
 from urdutools.formats.tagsets import Meaning
 from urdutools.formats.text import as_text
-from urdutools.streams.blocks import Block
+from urdutools.streams.blocks import DOCUMENT_START, Block
 from urdutools.streams.reader import source_name
 from urdutools.tokens import Tokens
 
@@ -50,7 +50,8 @@ class _Input(NamedTuple):
         origin = Origin.of_table(self.table)
         if self.records:
             origin = self.records.origin_at(origin.lines())
-        return replace(origin, block=replace(self.table.block, id_prefix=self.id_prefix), converted=True)
+        block = replace(self.table.block, id_prefix=self.id_prefix)
+        return replace(origin, block=block, converted=True, document_starts=self.table.document_starts())
 
 
 def convert(paths: Sequence[str], conversion: Conversion, stream: IO[bytes]) -> None:
@@ -60,6 +61,8 @@ def convert(paths: Sequence[str], conversion: Conversion, stream: IO[bytes]) -> 
     to = conversion.to or format_named("conllu" if first and first.table.conllu else "columns")
     inputs = chain([first] if first else [], inputs)
     selection = Selection(to, conversion.columns, conversion.tagset)
+    if not (to.multiline or to.writes & Writes.SHEET):
+        inputs = _noting_documents(inputs, selection)
     if to.writes & Writes.SHEET:
         to.module.write_rows(_sheet_rows(_with_all_fields(inputs, selection)), stream)
     elif to.named:
@@ -69,6 +72,14 @@ def convert(paths: Sequence[str], conversion: Conversion, stream: IO[bytes]) -> 
     left_out = [*selection.left_out, *(() if to.writes & ~Writes.WORDS else selection.fields)]
     if left_out and conversion.on_left_out and not conversion.columns:
         conversion.on_left_out(to.name, left_out)
+
+
+def _noting_documents(inputs: Iterator[_Input], selection: Selection) -> Iterator[_Input]:
+    """For a format that has no place for a -DOCSTART- row."""
+    for each in inputs:
+        if each.table.document_starts():
+            selection.left_out["document boundaries"] = None
+        yield each
 
 
 def _named_block(source: _Input, selection: Selection, to: Format, conversion: Conversion) -> bytes:
@@ -98,6 +109,7 @@ def _with_all_fields(inputs: Iterator[_Input], selection: Selection) -> Iterator
             if len(table):
                 lines = table.source_lines(table.bounds[:-1])
                 origin = Origin(replace(table.block, data=b""), lines.copy, converted=True)
+                origin = replace(origin, document_starts=table.document_starts())
                 yield as_text(selection.tokens(table, columns)), origin
 
     for tokens, origin in spooled(selected()):
@@ -107,11 +119,15 @@ def _with_all_fields(inputs: Iterator[_Input], selection: Selection) -> Iterator
 
 def _sheet_rows(selected: Iterator[tuple[Tokens, Origin]]) -> Iterator[Sequence[str]]:
     """A header, a row a token, and an empty row after each sentence."""
-    for index, (tokens, _) in enumerate(selected):
+    for index, (tokens, origin) in enumerate(selected):
         if index == 0:
             yield ["form", *(annotation.field for annotation in tokens.annotations)]
         columns = [tokens.forms.strings(), *(annotation.strings() for annotation in tokens.annotations)]
-        for last, *cells in zip(tokens.last.tolist(), *columns, strict=True):
+        opening = set(tokens.bounds[list(origin.document_starts)].tolist())
+        for token, (last, *cells) in enumerate(zip(tokens.last.tolist(), *columns, strict=True)):
+            if token in opening:
+                yield [DOCUMENT_START.decode(), *["O"] * len(tokens.annotations)]
+                yield []
             yield cells
             if last:
                 yield []

@@ -15,7 +15,7 @@ def read_table(block: Block) -> Table:
 
 
 def write(tokens: Tokens, origin: Origin) -> bytes:
-    return with_markers(write_columns(tokens, tokens.annotations), tokens)
+    return with_markers(write_columns(tokens, tokens.annotations), tokens, origin)
 
 
 def write_columns(tokens: Tokens, annotations: Sequence[Annotation]) -> bytes:

@@ -1,6 +1,7 @@
 """CoNLL-U. It is written as new sentences from running text, or as new values in rows that were read."""
 
 import re
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -53,7 +54,7 @@ def opens_document(table: Table, new_file: bool) -> Mask:
     opens = np.zeros(len(table.sizes) + 1, bool)  # The spare place is for a comment after the last sentence.
     comments = [match.start() for match in _NEWDOC.finditer(table.data)] if table.conllu else []
     opens[table.starts.take(table.bounds[:-1]).searchsorted(comments)] = True
-    opens[table.sentences_before(table.grid.document_starts.nonzero()[0])] = True
+    opens[table.document_starts()] = True
     opens[0] |= new_file
     return opens[:-1]
 
@@ -72,7 +73,7 @@ def write(tokens: Tokens, origin: Origin) -> bytes:
     text = as_text(tokens)
     # The table's own columns are kept in MISC.
     text.annotations += [Annotation(f"Column{n + 1}", coded(tokens.column(n))) for n in range(1, tokens.width)]
-    return _new_sentences(text, origin)
+    return _new_sentences(text, replace(origin, document_starts=tokens.document_starts()))
 
 
 def _annotated(table: Table) -> bytes:
@@ -142,6 +143,8 @@ def _comments(origin: Origin) -> Pieces:
             name = origin.documents.ids[owner] or f"{prefix}{line}"
             newdocs.append(f"# newdoc id = {'_'.join(name.split())}\n".encode())
         columns.insert(0, Sparse(Pieces.of(newdocs), firsts))
+    elif starts := sorted(set(origin.document_starts) - {len(lines)}):
+        columns.insert(0, Sparse(Pieces.of([b"# newdoc\n"] * len(starts)), np.array(starts, np.intp)))
     return weave(*columns)
 
 

@@ -41,6 +41,7 @@ class Origin:
     owners: Index | None = None
     # The user asked for a conversion, so a format of records may make one of each sentence.
     converted: bool = False
+    document_starts: Sequence[int] = ()  # The sentences that follow a -DOCSTART- row which the tokens no longer hold.
 
     @classmethod
     def of_table(cls, table: Table) -> "Origin":

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 
 from urdutools.formats.conllu import ANNOTATION_FIELDS, CORRECT_FORM
-from urdutools.formats.headers import TAG_NAMES, plain_name
+from urdutools.formats.headers import TAG, TAG_NAMES, plain_name
 from urdutools.formats.misc import CONFIDENCE, confidence_key
 from urdutools.formats.tagsets import field_for
 
@@ -12,6 +12,11 @@ _LABELS = (*ANNOTATION_FIELDS, "NER")
 _OWN_FIELDS = {plain_name(key): key for key in (*_LABELS, *map(confidence_key, _LABELS), "TokenRange", CORRECT_FORM)}
 _NUMBERED = re.compile(r"column\d+")
 _CONFIDENCE = re.compile(r"[01]\.\d{3}")
+_RELATIONS = frozenset(
+    "acl advcl advmod amod appos aux case cc ccomp clf compound conj cop csubj dep det discourse dislocated expl fixed "
+    "flat goeswith iobj list mark nmod nsubj nummod obj obl orphan parataxis punct reparandum root vocative "
+    "xcomp".split()
+)
 _RANGE = re.compile(r"\d+:\d+")
 
 
@@ -31,10 +36,15 @@ def likely_fields(titles: Sequence[str], values: Sequence[Collection[str]], sett
     fields = [field or own_field(title) for field, title in zip(settled, titles, strict=True)]
     fields = ["" if field in fields[:place] else field for place, field in enumerate(fields)]
     tags_found = "xpos" in fields
+    has_ascii_tags = any(each and all(map(TAG.match, each)) for each in values)
     # From right to left, so that of two columns which fit one field the later gets it.
     for place in reversed(range(len(fields))):
         if not fields[place] and not are_confidences(values[place]):
-            field = _guess(titles[place], values[place], tags_found)
+            # Beside tags in ASCII, a column in another script holds lemmas or glosses.
+            outranked = has_ascii_tags and not all(map(str.isascii, values[place]))
+            field = _guess(titles[place], values[place], tags_found or outranked)
+            if fields[place + 1 : place + 2] == ["deprel"] and all(map(str.isdecimal, values[place])):
+                field = "head" if values[place] and not titles[place] else field
             fields[place] = "" if field in fields else field
         tags_found |= fields[place] in ("upos", "xpos")
     for place, field in enumerate(fields):
@@ -53,6 +63,8 @@ def _guess(title: str, values: Collection[str], tags_found: bool) -> str:
     """Labels of no known kind are taken for XPOS only in the last column that could hold tags."""
     if values and all(map(_RANGE.fullmatch, values)):
         return "TokenRange"
+    if values and plain_name(title) not in TAG_NAMES and {value.partition(":")[0] for value in values} <= _RELATIONS:
+        return "deprel"
     field = field_for(values) if values else "xpos"
     if plain_name(title) in TAG_NAMES or field != "xpos":
         return field

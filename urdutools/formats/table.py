@@ -80,6 +80,11 @@ class Table(Tokens):
         """How many sentences start above each of these lines."""
         return self.rows.take(self.bounds[:-1]).searchsorted(lines)
 
+    def document_starts(self) -> list[int]:
+        """For each -DOCSTART- row, the sentence that follows it."""
+        sentences: list[int] = self.sentences_before(self.grid.document_starts.nonzero()[0]).tolist()
+        return sentences
+
     def source_lines(self, tokens: Index) -> Index:
         """The numbers of these tokens' lines in their file."""
         return self.line_numbers.take(self.rows.take(tokens)) + self.block.line

@@ -11,8 +11,10 @@ from urdutools.cli.common.fitting import fitting
 from urdutools.cli.common.progress import Progress
 from urdutools.cli.common.work import Result
 from urdutools.cli.common.workers import in_order
+from urdutools.errors import OptionError
 from urdutools.formats.conllu import id_part
 from urdutools.formats.reader import Reader
+from urdutools.formats.registry import format_of_path
 from urdutools.streams.blocks import Block
 from urdutools.streams.output import open_output
 from urdutools.streams.salvage import salvage
@@ -51,6 +53,8 @@ def run_filter(
     wrapped: bool = False,
     id_prefix: str = "",
 ) -> None:
+    if (named := format_of_path(output)) and named.binary:
+        raise OptionError(f"only urdu-convert writes {named.name}; pipe this command into: urdu-convert -o {output}")
     skipped = 0
     first_error = ""
     with ExitStack() as stack:

@@ -68,12 +68,17 @@ class Guard:
                 self._reads += [_Read(parameter, path) for path in paths]
         self._inputs = [read.path for read in self._reads if isinstance(read.parameter, click.Argument)]
 
+    @property
+    def rewrites_input(self) -> bool:
+        return any(map(self._is_in_place, self._writes))
+
     @contextmanager
     def watching(self) -> Iterator[None]:
         """Checks every output, lets the command run, and marks what it wrote."""
         for first, second in combinations(self._writes, 2):
             if _collide(first.path, second.path):
                 raise OptionError(f"{first.name} and {second.name} are the same file; each needs a file of its own")
+        rewrites_input = self.rewrites_input
         with ExitStack() as stack:
             for write in self._writes:
                 if self._is_in_place(write):
@@ -83,7 +88,9 @@ class Guard:
                 purpose = write.flags[0] if write.kind.side else " ".join(self._inputs)
                 if _is_foreign(write.path, purpose):
                     self._check_meant(write)
-                stack.enter_context(_marking(write.path, purpose))
+                # What is left over from a rewritten input has no other copy, so no later run may replace it.
+                if not (write.kind.side and rewrites_input):
+                    stack.enter_context(_marking(write.path, purpose))
             yield
 
     @contextmanager
@@ -93,7 +100,10 @@ class Guard:
             for path in paths:
                 self._check_not_read(purpose, path)
                 if path not in unchanged and _is_foreign(path, purpose):
-                    raise OptionError(f"{path} is not {purpose} as this command left it; move it, or give another -o")
+                    raise OptionError(
+                        f"{path} is not {purpose} as this command left it, or is a copy of one; "
+                        "give another -o, or remove the old parts if you are done with them"
+                    )
                 stack.enter_context(_marking(path, purpose))
             yield
 
@@ -115,7 +125,10 @@ class Guard:
         """For an output that would replace a file which an earlier run did not write."""
         flag = write.flags[0]
         if write.kind.side:
-            raise OptionError(f"{write.name} would replace a file that {flag} did not write; name a new file after it")
+            raise OptionError(
+                f"{write.name} would replace what may be the only copy of that file's lines; "
+                f"name a new file after {flag}, or remove this one if you are done with it"
+            )
         if self._inputs == ["-"] and _is_device(_STDIN):
             raise OptionError(f"{write.name} would replace that file, and no input is given; name the input too")
         paths = [write.path, *self._inputs]

@@ -90,7 +90,7 @@ def source(formats: Sequence[str]) -> Decorator:
         "formats",
         type=click.Choice(formats),
         callback=lambda ctx, param, value: (value,) if value else tuple(formats),
-        help="Input format (default: as the first lines show).",
+        help="Input format (default: as the file's ending shows, or else its first lines).",
     )
 
 
