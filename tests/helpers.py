@@ -15,7 +15,9 @@ _CORPUS_FOLDERS = [ROOT / "corpora", ROOT.parent / "shared/corpora"]
 _FILLED = [folder for folder in _CORPUS_FOLDERS if (folder / "mmpost/dev.tsv").exists()]
 CORPORA = Path(os.environ.get("CORPORA") or (_FILLED or _CORPUS_FOLDERS)[0])
 NEWS = (DATA / "news.txt").read_text("utf-8")
-ENV = {name: value for name, value in os.environ.items() if name != "PYTHONUNBUFFERED"}
+# The first hides faults of buffering. With the second, every command that a test runs compiles the package anew.
+_UNSET = ("PYTHONUNBUFFERED", "PYTHONDONTWRITEBYTECODE")
+ENV = {name: value for name, value in os.environ.items() if name not in _UNSET}
 
 needs_corpora = pytest.mark.skipif(not (CORPORA / "mmpost/dev.tsv").exists(), reason="no corpora; run: make corpora")
 

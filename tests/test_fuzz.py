@@ -73,7 +73,9 @@ def test_model_loader(toy_model, data):
     """These files have a true checksum, so only the loader's own checks stand in the way."""
     model = load_model(toy_model)
     if data.draw(st.booleans()):
-        setattr(model.header, data.draw(st.sampled_from(sorted(vars(model.header)))), data.draw(JSON))
+        saved = model.header.to_json()
+        saved[data.draw(st.sampled_from(sorted(saved)))] = data.draw(JSON)
+        model.header.to_json = lambda: saved
     else:
         name = data.draw(st.sampled_from(sorted(model.arrays)))
         array = model.arrays.pop(name)

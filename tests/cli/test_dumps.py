@@ -46,7 +46,14 @@ def test_an_error_in_a_worker_names_its_line(large):
 def started(large, target):
     """A command in mid-write, held there by a pipe that stays open, and its workers."""
     command = argv("tokenize", "-j", 2, "-o", target)
-    process = subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, env=ENV, start_new_session=True)
+    process = subprocess.Popen(
+        command,
+        stdin=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        env=ENV,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # A background job inherits it as ignored.
+    )
     process.stdin.write(large.read_bytes())
     process.stdin.flush()
     workers = list(map(int, Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()))

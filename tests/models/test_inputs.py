@@ -5,7 +5,7 @@ import pytest
 from tests.helpers import DATA, NEWS, rows, run
 from urdutools import InputError, Pipeline
 from urdutools.corpus.corpus import read_corpus
-from urdutools.models.file import load_model, save_model
+from urdutools.models.file import save_model
 from urdutools.training.settings import Settings
 from urdutools.training.train import train
 
@@ -43,4 +43,4 @@ def test_a_missing_column_is_named(copier):
 def test_our_own_fault_is_not_called_damage(monkeypatch):
     monkeypatch.setattr("urdutools.models.scorers.linear.read_weights", lambda model, labels: {}["oops"])
     with pytest.raises(KeyError):
-        Pipeline([load_model("upos")])
+        Pipeline(["upos"])

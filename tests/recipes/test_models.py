@@ -6,7 +6,7 @@ import pytest
 
 from recipes.models import bundle
 from tests.helpers import CORPORA, ENV, ROOT, needs_corpora
-from urdutools.models.file import load_model
+from urdutools.models.file import load_model, to_bytes
 
 SOURCES = [
     *(f"raw/{name}.txt" for name in ("makhzan", "headlines", "news", "tweets")),
@@ -23,7 +23,7 @@ def test_only_a_model_that_reaches_its_floors_is_bundled(tmp_path, monkeypatch):
         bundle.install(CORPORA, load_model("cle"), "upos")
     assert target.read_bytes() == b"old"
     bundle.install(CORPORA, load_model("upos"), "upos")
-    assert target.read_bytes() == load_model("upos").to_bytes()
+    assert target.read_bytes() == to_bytes(load_model("upos"))
 
 
 def test_make_rebuilds_only_stale_models(tmp_path):

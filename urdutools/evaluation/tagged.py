@@ -67,7 +67,8 @@ class Names:
     def _whole(self, path: str, parts: list[tuple[Index, ...]]) -> Tagged:
         if not sum(len(part[0]) for part in parts):
             raise InputError("holds no tokens", source_name(path))
-        return Tagged(source_name(path), *map(np.concatenate, zip(*parts, strict=True)))
+        forms, labels, last, lines = map(np.concatenate, zip(*parts, strict=True))
+        return Tagged(source_name(path), forms, labels, last, lines)
 
 
 def _words(path: str, reader: Reader) -> Iterator[tuple[Tokens, Index]]:
