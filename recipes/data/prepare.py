@@ -1,5 +1,6 @@
 """Turns the downloaded sources into the MM-POST splits and into raw text, a paragraph a line."""
 
+import gzip
 import html
 import re
 import sys
@@ -21,9 +22,29 @@ def split_of(sentence_number: int) -> str:
     return {4: "dev", 9: "test"}.get(sentence_number // 20 % 10, "train")
 
 
+def _untagged(markup: str) -> str:
+    return html.unescape(re.sub(r"<[^>]*>", "", markup))
+
+
+def verse(raw: Path) -> Iterator[str]:
+    """The lines of verse that Makhzan quotes, which lie outside its paragraphs."""
+    for poem in re.findall(r"<verse>(.*?)</verse>", (raw / "makhzan.xml").read_text("utf-8"), re.S):
+        yield from _untagged(poem).split("\n")
+
+
+def stories(raw: Path) -> Iterator[str]:
+    lines = (raw / "stories.md").read_text("utf-8").split("\n")
+    return (line for line in lines if not line.startswith(("#", "*")))
+
+
+def wikipedia(raw: Path) -> Iterator[str]:
+    rows = gzip.decompress((raw / "wikipedia.tsv.gz").read_bytes()).decode().split("\n")
+    return (row.rpartition("\t")[2] for row in rows)
+
+
 def makhzan(raw: Path) -> Iterator[str]:
     for paragraph in re.findall(r"<p(?: [^>]*)?>(.*?)</p>", (raw / "makhzan.xml").read_text("utf-8"), re.S):
-        yield html.unescape(re.sub(r"<[^>]*>", "", paragraph))
+        yield _untagged(paragraph)
 
 
 def cells(paths: Iterable[Path], columns: tuple[int, ...]) -> Iterator[str]:
@@ -48,6 +69,9 @@ def main(folder: Path) -> None:
     raw = folder / "raw"
     texts = {
         "makhzan": makhzan(raw),
+        "verse": verse(raw),
+        "stories": stories(raw),
+        "wikipedia": wikipedia(raw),
         "headlines": cells(raw.glob("headlines/*.xlsx"), (3, 4)),
         "news": cells(raw.glob("news/*.csv"), (1, 3)),
         "tweets": cells([raw / "tweets.csv"], (0,)),
