@@ -1,8 +1,12 @@
 import gzip
+import re
+import shutil
+import subprocess
+import sys
 
 import pytest
 
-from tests.helpers import DATA, NEWS
+from tests.helpers import DATA, NEWS, ROOT
 from urdutools.errors import InputError
 from urdutools.formats.reader import Reader
 from urdutools.formats.registry import FORMATS
@@ -38,6 +42,8 @@ def test_a_plain_start_is_answered_at_once(start):
 
 def test_the_ending_decides():
     assert layout_of("ایک\nدو\n", final=True, name="words.TSV.gz").format == "columns"
+    with pytest.raises(InputError, match="looks like conllu"):
+        sniff(NEWS.encode(), "news.conllu", ("text", "jsonl"), wrapped=False, final=True)
     with pytest.raises(InputError, match="urdu-convert"):
         layout_of(NEWS, final=True, name="news.csv")
 
@@ -46,3 +52,16 @@ def test_an_ending_of_compression_in_capitals(tmp_path):
     path = tmp_path / "NEWS.TXT.GZ"
     path.write_bytes(gzip.compress(NEWS.encode()))
     assert b"".join(block.data for block in Reader().blocks(str(path))).decode() == NEWS
+
+
+def test_the_documented_new_format_is_chosen_by_its_ending_and_reads_back(tmp_path):
+    shutil.copytree(ROOT / "urdutools", tmp_path / "urdutools", ignore=shutil.ignore_patterns("data"))
+    (tmp_path / "urdutools/data").symlink_to(ROOT / "urdutools/data")
+    guide = (ROOT / "docs/architecture.md").read_text("utf-8").partition("## Adding a format")[2]
+    registry = tmp_path / "urdutools/formats/registry.py"
+    entry = re.search(r"`(Format\(.*?)`", guide)[1]
+    registry.write_text(registry.read_text().replace("REGISTRY = (", f"REGISTRY = ({entry},"))
+    registry.with_name("toy.py").write_text(re.search("```py\n(.*?)```", guide, re.S)[1])
+    (tmp_path / "in.toy").write_text("وہ~PRON~PRP گھر~NOUN~NN\n", "utf-8")
+    command = [sys.executable, "-c", "from urdutools.cli.convert import command; command()", "in.toy"]
+    assert subprocess.check_output(command, cwd=tmp_path).decode() == "وہ\tPRON\tPRP\nگھر\tNOUN\tNN\n\n"

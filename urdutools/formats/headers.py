@@ -12,7 +12,7 @@ ANNOTATION_NAMES = TAG_NAMES | {"lemma", "feats", "ner"}
 TAG = re.compile(r"[A-Z][A-Z0-9_$.+-]*$")
 
 HEADER_LINES = 5  # A title, a subtitle and blank lines may stand above a header.
-_PADDED = re.compile(r"[^\t]+\t+$")
+_PADDED = re.compile(r"^[^\t\n]+\t+$", re.MULTILINE)
 
 
 def plain_name(name: str) -> str:
@@ -51,16 +51,13 @@ def with_header(layout: Layout, width: int, lines: list[str], source: str) -> La
 def _stands_out(cells: list[str], below: list[list[str]]) -> bool:
     """Whether a first row holds names of any kind, to judge by the values below it."""
     values = {cell for row in below for cell in row[1:]}
-    form = cells[0]
-    last = cells[-1]
     if not below or not values.isdisjoint(cells[1:]) or not all(map(plain_name, cells)):
         return False
+    form, *_, last = cells
     if plain_name(form) in FORM_NAMES:
         return form.isupper() or not any(map(TAG.match, cells[1:]))  # `word NOUN` is a token.
-    if plain_name(last) in ANNOTATION_NAMES and form.isascii() == last.isascii() and not TAG.match(last):
-        return True
-    # Both names are in one script, and the last is the only cell of its column that is not spelt as a tag.
-    return form.isascii() == last.isascii() and not last.isupper() and all(TAG.match(row[-1]) for row in below)
+    heads_tags = plain_name(last) in ANNOTATION_NAMES or all(TAG.match(row[-1]) for row in below)
+    return heads_tags and form.isascii() == last.isascii() and not last.isupper()
 
 
 def _names(cells: list[str]) -> tuple[str, ...]:
@@ -71,7 +68,5 @@ def _names(cells: list[str]) -> tuple[str, ...]:
 
 def _has_title(lines: list[str]) -> bool:
     """A spreadsheet pads its title with tabs, as it does a row that lacks its tag."""
-    rest = lines[3:]  # A subtitle or two may be padded as well.
-    return (
-        bool(_PADDED.match(lines[0])) and len(rest) > 2 and not any(map(_PADDED.match, rest)) and "\t" in "".join(rest)
-    )
+    rest = "\n".join(lines[3:])  # A subtitle or two may be padded as well.
+    return bool(_PADDED.match(lines[0])) and len(lines) > HEADER_LINES and "\t" in rest and not _PADDED.search(rest)

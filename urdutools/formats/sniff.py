@@ -14,7 +14,7 @@ from urdutools.streams.blocks import DOCUMENT_START, Layout
 HEAD_LINES = 200
 _LINE_BYTES = 2000  # So much of a line shows what it is, and bounds the work of the patterns.
 
-_CONLLU_COMMENT = re.compile(r"# ?(?:sent_id|text|newdoc(?: id)?|newpar(?: id)?|global\.columns) ?(?:=|$)")
+_CONLLU = re.compile(r"# ?(?:sent_id|text|new(?:doc|par)(?: id)?|global\.columns) ?(?:=|$)|" + CONLLU_ROW.pattern, re.A)
 _JSON = re.compile(r'\[?\s*\{\s*(?:"|\}$|$)')
 _SLASH = re.compile(r"(?!.*(?:\t|://))\S+/[A-Za-z][!-~]*(?:\s+\S+/[A-Za-z][!-~]*)*$")
 # No other format opens so: three words with the last not in ASCII, or two and a stop.
@@ -34,7 +34,7 @@ def sniff(head: bytes, source: str, accepted: Sequence[str], wrapped: bool, fina
     lines = lines[:sentence_end]
     rows = list(filter(None, lines))
     # The width of columns, and any header, take more than one line to tell.
-    settled = chosen not in (None, "columns", "conllu") or _opens_conllu(first)
+    settled = chosen not in (None, "columns", "conllu") or _CONLLU.match(first)
     if not (settled or sentence_end or final or len(lines) >= HEAD_LINES):
         return None
     if guessed and rows and not settled:
@@ -55,20 +55,16 @@ def sniff(head: bytes, source: str, accepted: Sequence[str], wrapped: bool, fina
 
 def _evident(first: str, source: str, accepted: Sequence[str]) -> str | None:
     """The format, if the first line or the file's ending shows it."""
-    if _opens_conllu(first):
+    if _CONLLU.match(first):
         return "conllu"
     if _JSON.match(first) and first != "{":
         return "jsonl"
     named = format_of_path(source)
     if named and named.reads & Reads.SHEET:
         raise InputError(f"is {named.name.upper()}; read it with urdu-convert, or as lines with --from text", source)
-    if named and named.name in accepted:
+    if named:
         return named.name
     return "text" if "text" in accepted and "inline" not in accepted and _PROSE.match(first) else None
-
-
-def _opens_conllu(line: str) -> bool:
-    return bool(_CONLLU_COMMENT.match(line) or CONLLU_ROW.match(line))
 
 
 def _regular_sentence_end(lines: list[str]) -> int | None:

@@ -69,14 +69,13 @@ def _without_headers(lines: Lines) -> Lines | None:
 
 
 def _opening_like(grid: Grid, openings: set[bytes]) -> Index:
-    """The lines whose first bytes are those of one of the openings. Two bytes rule out most lines cheaply."""
-    padded = grid.data + bytes(_PREFIX_BYTES)
-    is_known_pair = np.zeros(1 << 16, bool)
-    pairs = {(opening + gap)[:2] for opening in openings for gap in (b"\t", b" ")}  # A name may be one letter.
-    is_known_pair[[int.from_bytes(pair, "little") for pair in pairs]] = True
-    suspects = is_known_pair.take(windows(padded, "<u2")[grid.lines.starts]).nonzero()[0]
+    """The lines whose first bytes are those of one of the openings."""
+    # The second byte, which in UTF-8 tells Urdu letters apart, rules out most lines cheaply.
+    is_known = np.zeros(256, bool)
+    is_known[[*b"\t ", *(opening[1] for opening in openings if len(opening) > 1)]] = True
+    suspects = is_known.take(grid.array.take(grid.lines.starts + 1, mode="clip")).nonzero()[0]
     # (suspects,): the first bytes of each as one number.
-    numbers = windows(padded, "<u8")[grid.lines.starts.take(suspects)]
+    numbers = windows(grid.data + bytes(_PREFIX_BYTES), "<u8")[grid.lines.starts.take(suspects)]
     alike = np.zeros(len(suspects), bool)
     for prefix in {opening[:_PREFIX_BYTES] for opening in openings}:
         alike |= numbers & (256 ** len(prefix) - 1) == int.from_bytes(prefix, "little")

@@ -37,7 +37,10 @@ class Layout:
         match = _UP_TO_BLANK.match(data)
         end = match.end() if match else 0
         # The row that opens a document stays with the sentence after it.
-        last_line = data.rfind(b"\n", 0, len(data[:end].rstrip())) + 1
+        text_end = end
+        while text_end and data[text_end - 1] in b" \t\n":  # rstrip would copy the whole block.
+            text_end -= 1
+        last_line = data.rfind(b"\n", 0, text_end) + 1
         return last_line if end and data.startswith(DOCUMENT_START, last_line) else end
 
 
