@@ -67,7 +67,7 @@ def test_tagsets_are_mapped():
 
 
 def test_conllu_columns_by_name():
-    tagged = run("tag", DATA / "news.txt")
+    tagged = run("tag", "-m", "upos", "-m", "cle", DATA / "news.txt")
     found = run("convert", "--to", "columns", "--columns", "form,xpos", stdin=tagged)
     assert rows(found) == [[row[1], row[4]] for row in rows(tagged)]
     first = json.loads(run("convert", "--to", "jsonl", stdin=tagged).split("\n")[0])
