@@ -64,27 +64,29 @@ class Cuts:
         changed = (self.glue != KEEP).nonzero()[0]
         gap_starts = self.ends.take(changed)
         gap_ends = self.starts.take(changed + 1)
-        return splice(self.tokens.data, (gap_starts, gap_ends, [self._glue_after(changed, space=b" ")]))
+        return splice(self.tokens.data, (gap_starts, gap_ends, [self._texts_of(self.glue.take(changed))]))
 
     def words(self) -> MendedTokens:
         firsts = self.first_pieces
         lasts = self.last_pieces
         bounds = self.owners.take(firsts).searchsorted(self.tokens.bounds)
         mended = (lasts > firsts).nonzero()[0]
-        forms = self._forms(firsts.take(mended), lasts.take(mended))
+        forms = self.spelt(firsts.take(mended), lasts.take(mended))
         return MendedTokens(self.tokens.data, self.starts.take(firsts), self.ends.take(lasts), bounds, mended, forms)
 
-    def _forms(self, firsts: Index, lasts: Index) -> Pieces:
-        """The words that run from each of the first pieces to each of the last."""
+    def spelt(self, firsts: Index, lasts: Index) -> Pieces:
+        """The new text from each of the first pieces to each of the last. No kept gap lies between the two."""
         piece_counts = lasts - firsts + 1
         pieces = ranges(firsts, piece_counts)
         starts = self.starts.take(pieces)
         texts = Pieces(self.tokens.data, starts, self.ends.take(pieces) - starts)
-        # The space after a word is no part of its form.
-        glued = weave(texts, self._glue_after(pieces, space=b""))
-        edges = np.append(0, glued.ends.take(piece_counts.cumsum() - 1))
+        closing = piece_counts.cumsum() - 1
+        glue = self.glue.take(pieces)
+        glue[closing] = SOLID  # What follows the last piece is no part of the text.
+        glued = weave(texts, self._texts_of(glue))
+        edges = np.append(0, glued.ends.take(closing))
         return Pieces(glued.data, edges[:-1], np.diff(edges))
 
-    def _glue_after(self, pieces: Index, space: bytes) -> Coded:
-        text_of_glue = (b"", space, b"", self.joiner.encode())  # KEEP, SPACE, SOLID, JOINER
-        return Coded(text_of_glue, self.glue.take(pieces).astype(np.intp))
+    def _texts_of(self, glue: Array) -> Coded:
+        text_of_glue = (b"", b" ", b"", self.joiner.encode())  # KEEP, SPACE, SOLID, JOINER
+        return Coded(text_of_glue, glue.astype(np.intp))
