@@ -1,7 +1,7 @@
 """Takes a block through the stages that a plan names, and writes the result."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,7 +12,7 @@ from urdutools.errors import OptionError
 from urdutools.formats import writer
 from urdutools.formats.documents import Documents, Origin
 from urdutools.formats.registry import Format, Reads, Writes, format_named
-from urdutools.formats.table import read_table
+from urdutools.formats.table import Table, read_table
 from urdutools.script.spelling import Spelling
 from urdutools.stages.normalize import Normalizer, apply_edits
 from urdutools.stages.offsets import token_ranges
@@ -24,7 +24,8 @@ from urdutools.tokens import Tokens, line_ends
 if TYPE_CHECKING:
     from urdutools.models.model import Model
     from urdutools.models.tagger import BlockTagger
-    from urdutools.stages.segment.segmenter import Segmenter
+    from urdutools.stages.segment.cuts import Cuts
+    from urdutools.stages.segment.segmenter import Segmenter, Watch
 
 DEFAULT_MODELS = ("upos", "cle", "morph")
 DEFAULT_FORMAT = "conllu"
@@ -44,6 +45,7 @@ class Plan:
     lexicon: tuple[tuple[str, tuple[str, ...]], ...] = ()
     confidence: bool = False
     offsets: bool = False
+    list_changes: bool = False
     to: str | None = None
     segmenter_named: bool = False  # By the user, so that it runs whatever the models' language.
 
@@ -60,6 +62,7 @@ class Job:
 
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
+        self.changes = b""  # The rows that list what was segmented anew in the latest block, if the plan asks.
         self.tagger: BlockTagger | None = None
         if plan.models:
             from urdutools.models import tagger as tag
@@ -91,6 +94,7 @@ class Job:
         return Segmenter(self._segmenting)
 
     def __call__(self, block: Block) -> bytes:
+        self.changes = b""
         format = format_named(block.layout.format)
         if format.reads & Reads.TABLE:
             return self._run_table(block, format)
@@ -102,7 +106,21 @@ class Job:
             return write(tokens, documents.origin(lines), to)
         if self.plan.to not in (None, format.name):
             raise OptionError(f"this command cannot turn {format.name} into {self.plan.to}; use urdu-tokenize")
-        return documents.with_text(self.rewrite(documents.text()))
+        watch = partial(self._list_changes, block, documents) if self.plan.list_changes else None
+        return documents.with_text(self.rewrite(documents.text(), watch))
+
+    def _list_changes(self, block: Block, documents: Documents | None, cuts: "Cuts") -> None:
+        from urdutools.stages.segment.changes import list_changes
+
+        tokens = cuts.tokens
+
+        def lines_of(chosen: Index) -> Index:
+            if isinstance(tokens, Table):
+                return tokens.source_lines(chosen)
+            assert documents is not None
+            return documents.origin(line_ends(tokens.data).searchsorted(tokens.starts.take(chosen))).lines()
+
+        self.changes = list_changes(cuts, block.source, lines_of)
 
     def _run_table(self, block: Block, format: Format) -> bytes:
         block.check_decoded()
@@ -113,7 +131,8 @@ class Job:
         table = read_table(block)
         if not self.plan.tokenize:
             table = self.normalizer.table(table) if self.normalizer else table
-            table = self.segmenter.table(table) if self.segmenter else table
+            watch = partial(self._list_changes, block, None) if self.plan.list_changes else None
+            table = self.segmenter.table(table, watch) if self.segmenter else table
         to = self._output_format(format)
         self.annotate(table, to.named)
         return writer.write(table, Origin.of_table(table), to)
@@ -124,10 +143,10 @@ class Job:
             return format_named(self.plan.to)
         return source if source.writes & Writes.TAGS else format_named(DEFAULT_FORMAT)
 
-    def rewrite(self, text: bytes) -> bytes:
+    def rewrite(self, text: bytes, watch: "Watch | None" = None) -> bytes:
         """Text to text, line for line."""
         text = self.normalizer.text(text) if self.normalizer else text
-        return self.segmenter.text(self.tokenizer(text)) if self.segmenter else text
+        return self.segmenter.text(self.tokenizer(text), watch) if self.segmenter else text
 
     def annotate(self, tokens: Tokens, named: bool = True) -> None:
         """Adds the models' annotations to those that the tokens have. `named` says that the output names its fields."""

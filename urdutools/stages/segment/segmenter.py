@@ -1,6 +1,7 @@
 """Puts word boundaries right in a block, whether it is text or rows."""
 
 from collections.abc import Callable
+from typing import TypeAlias
 
 import numpy as np
 
@@ -21,6 +22,8 @@ from urdutools.stages.segment.recut import movable, recut
 from urdutools.stages.segment.repair import Repairer
 from urdutools.stages.segment.scratch import FromScratch
 from urdutools.tokens import Tokens
+
+Watch: TypeAlias = Callable[[Cuts], None]  # Is shown the cuts before they are applied.
 
 
 class Segmenter:
@@ -44,23 +47,23 @@ class Segmenter:
                 learnt = model.parts.get("compounds")
                 self._compounder = Compounder(learnt, joined, apart)
 
-    def text(self, tokens: Tokens) -> bytes:
-        return self._in_text(tokens).text()
+    def text(self, tokens: Tokens, watch: Watch | None = None) -> bytes:
+        return self._in_text(tokens, watch).text()
 
     def tokens(self, tokens: Tokens) -> Tokens:
-        return self._in_text(tokens).words()
+        return self._in_text(tokens, None).words()
 
-    def table(self, table: Table) -> Table:
+    def table(self, table: Table, watch: Watch | None = None) -> Table:
         if not len(table):
             return table
-        return recut(table, self._cuts(table, *movable(table)), respell=self._joiner is not None)
+        return recut(table, self._cuts(table, *movable(table), watch), respell=self._joiner is not None)
 
-    def _in_text(self, tokens: Tokens) -> Cuts:
+    def _in_text(self, tokens: Tokens, watch: Watch | None) -> Cuts:
         spaced = (tokens.starts.take(np.arange(1, len(tokens) + 1), mode="clip") - tokens.ends == 1) & ~tokens.last
         spaced &= windows(tokens.data + b"\n", "u1").take(tokens.ends) == ord(" ")
-        return self._cuts(tokens, np.ones(len(tokens), bool), spaced)
+        return self._cuts(tokens, np.ones(len(tokens), bool), spaced, watch)
 
-    def _cuts(self, tokens: Tokens, free: Mask, spaced: Mask) -> Cuts:
+    def _cuts(self, tokens: Tokens, free: Mask, spaced: Mask, watch: Watch | None) -> Cuts:
         cuts = self._cut(tokens, free, spaced)
         cuts.joiner = ZWNJ if self._joiner is None else self._joiner
         if self._compounder and len(tokens):
@@ -68,4 +71,6 @@ class Segmenter:
             owners = cuts.owners.take(lasts)
             neighbours = (owners == cuts.owners.take(lasts + 1, mode="clip")) & (lasts + 1 < len(cuts.owners))
             cuts = cuts.joined(lasts[self._compounder(cuts.words()) & (neighbours | spaced.take(owners))])
+        if watch:
+            watch(cuts)
         return cuts
