@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from typing import NamedTuple
 
 import click
 
@@ -18,6 +19,14 @@ from urdutools.formats.registry import format_of_path
 from urdutools.streams.blocks import Block
 from urdutools.streams.output import open_output
 from urdutools.streams.salvage import salvage
+
+
+class Report(NamedTuple):
+    """A side file in which a job tells what it did."""
+
+    path: str
+    heading: bytes
+    latest: Callable[[], bytes]  # Gives the part for the block that the job has just done.
 
 
 def filter_options(reads: Sequence[str], writes: Sequence[str] = (), default: str = "") -> options.Decorator:
@@ -52,6 +61,7 @@ def run_filter(
     quiet: bool,
     wrapped: bool = False,
     id_prefix: str = "",
+    report: Report | None = None,
 ) -> None:
     if (named := format_of_path(output)) and named.binary:
         raise OptionError(f"only urdu-convert writes {named.name}; pipe this command into: urdu-convert -o {output}")
@@ -61,6 +71,9 @@ def run_filter(
         # The skipped records are safe before the output, which may replace the input, is.
         stream = stack.enter_context(open_output(output))
         rejects = stack.enter_context(open_output(skip_bad)) if skip_bad else None
+        reported = stack.enter_context(open_output(report.path)) if report else None
+        if report and reported:
+            reported.write(report.heading)
         progress = stack.enter_context(Progress.of_files(files, quiet))
         reader = Reader(formats, encoding, wrapped, field, on_read=progress.add)
 
@@ -71,8 +84,10 @@ def run_filter(
 
         def write(result: Result, awaited: bool) -> None:
             nonlocal skipped, first_error
-            stream.write(result[0])
-            for record, error in result[1]:
+            stream.write(result.output)
+            if reported:
+                reported.write(result.report)
+            for record, error in result.skipped:
                 assert rejects
                 rejects.write(record)
                 skipped += 1
@@ -80,6 +95,19 @@ def run_filter(
             if awaited:
                 stream.flush()
 
-        in_order(lambda block: salvage(job, block) if skip_bad else (job(block), []), fitting(blocks()), write, jobs)
+        in_order(lambda block: _work(job, block, bool(skip_bad), report), fitting(blocks()), write, jobs)
     if skipped:
         options.say(f"skipped {skipped} bad records, saved in {skip_bad}; the first: {first_error}")
+
+
+def _work(job: Callable[[Block], bytes], block: Block, skip_bad: bool, report: Report | None) -> Result:
+    reports = []
+
+    def run(part: Block) -> bytes:
+        output = job(part)
+        if report:
+            reports.append(report.latest())
+        return output
+
+    output, skipped = salvage(run, block) if skip_bad else (run(block), [])
+    return Result(output, skipped, b"".join(reports))

@@ -133,18 +133,18 @@ def _load_block(file: int, data_size: int) -> Block:
 
 
 def _store_result(file: int, result: Result) -> tuple[int, int]:
-    """The output, and then the skipped records, pickled. Gives the size of each."""
-    output, skipped = result
-    pickled = dumps(skipped)
+    """The output, and then the rest, pickled. Gives the size of each."""
+    output, *rest = result
+    pickled = dumps(rest)
     _write_at(file, output, 0)
     _write_at(file, pickled, len(output))
     return len(output), len(pickled)
 
 
-def _load_result(file: int, output_size: int, skipped_size: int) -> Result:
+def _load_result(file: int, output_size: int, rest_size: int) -> Result:
     output = os.pread(file, output_size, 0)
-    skipped = loads(os.pread(file, skipped_size, output_size))
-    return output, skipped
+    rest = loads(os.pread(file, rest_size, output_size))
+    return Result(output, *rest)
 
 
 def _write_at(file: int, data: bytes, offset: int) -> None:

@@ -5,12 +5,19 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from urdutools.streams.blocks import Block
 
-# A block's output, and the records of it that were skipped as bad, each with its error.
-Result: TypeAlias = tuple[bytes, list[tuple[bytes, str]]]
+
+class Result(NamedTuple):
+    """What came of a block."""
+
+    output: bytes
+    skipped: list[tuple[bytes, str]]  # The records that were bad, each with its error.
+    report: bytes = b""
+
+
 Work: TypeAlias = Callable[[Block], Result]
 # Takes a result, and whether someone is waiting for it.
 Write: TypeAlias = Callable[[Result, bool], None]
