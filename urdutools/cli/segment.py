@@ -5,10 +5,11 @@ from typing import Any
 import click
 
 from urdutools.cli.common import options
-from urdutools.cli.common.filters import filter_options, run_filter
+from urdutools.cli.common.filters import Report, filter_options, run_filter
 from urdutools.formats.lists import read_word_list
 from urdutools.formats.registry import FORMATS, Writes, writable
 from urdutools.pipeline import Job, Plan
+from urdutools.stages.segment.changes import HEADING
 from urdutools.stages.segment.options import METHODS, Segmenting
 
 # A word that is split or joined has no tag, so a format must be able to do without.
@@ -18,6 +19,7 @@ _UNTAGGED = writable(Writes.WORDS)
 @options.command(
     "segment",
     "urdu-normalize news.txt | urdu-segment > spaced.txt",
+    "urdu-segment --changes changes.tsv news.txt > spaced.txt",
     "tr -d ' ' < news.txt | urdu-segment --from-scratch",
     "urdu-tokenize news.txt | urdu-segment --compounds --joiner _ | urdu-tag",
 )
@@ -29,6 +31,12 @@ _UNTAGGED = writable(Writes.WORDS)
     type=options.PATH,
     metavar="FILE",
     help="A list, one a line: words to keep whole, phrases to join, and !phrases to keep apart.",
+)
+@click.option(
+    "--changes",
+    type=options.SIDE_FILE,
+    metavar="FILE",
+    help="List every change in FILE, as TSV: its file and line, what was typed, what it became, and its context.",
 )
 @click.option(
     "-m",
@@ -45,6 +53,7 @@ def command(
     compounds: bool,
     joiner: str | None,
     words: str | None,
+    changes: str | None,
     model: str,
     method: str,
     to: str | None,
@@ -59,4 +68,6 @@ def command(
     """
     listed = read_word_list(words, io["encoding"]) if words else ()
     choices = Segmenting(model, from_scratch, compounds, joiner, listed, method)
-    run_filter(Job(Plan(lines=True, segmenting=choices, to=to)), **io)
+    job = Job(Plan(lines=True, segmenting=choices, list_changes=bool(changes), to=to))
+    report = Report(changes, HEADING, lambda: job.changes) if changes else None
+    run_filter(job, report=report, **io)
