@@ -12,7 +12,8 @@ from urdutools.formats.table import Table, is_digit
 # A range's ID is the user's, so absurd ones are cut down: no real token holds so many words.
 _MOST_WORDS_IN_RANGE = 99
 _MOST_ID_DIGITS = 9
-_OTHER_SPACES = (b"\t", "\N{NO-BREAK SPACE}".encode())
+_LAST_SPACE = ord("\N{IDEOGRAPHIC SPACE}")
+_OTHER_SPACES = [space.encode() for space in filter(str.isspace, map(chr, range(_LAST_SPACE + 1))) if space != " "]
 
 
 class FormLines(NamedTuple):
@@ -37,7 +38,8 @@ class _Unspaced:
         joined = weave(strings)
         data = bytes(joined.data)
         for space in _OTHER_SPACES:
-            data = data.replace(space, b" " * len(space))
+            if space[:1] in data:  # One byte is far quicker to search for.
+                data = data.replace(space, b" " * len(space))
         self._places = (np.frombuffer(data, np.uint8) != ord(" ")).nonzero()[0]
         self._shifts = strings.starts - joined.starts
         self.starts: Index = self._places.searchsorted(joined.starts)
