@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from urdutools.arrays.pieces import Coded, Pieces
+from urdutools.arrays.pieces import Coded, Pieces, splice
 from urdutools.arrays.types import Index, Mask
 
 
@@ -119,3 +119,30 @@ class MendedTokens(Tokens):
     @cached_property
     def forms(self) -> Pieces:
         return self.spans.replaced(self.mended, self.mended_forms)
+
+    def in_mended_text(self) -> Tokens:
+        """The same tokens and annotations, in a text that spells each as its form."""
+        typed = self.spans.take(self.mended)
+        data = splice(self.data, (typed.starts, typed.ends, [self.mended_forms]))
+        growth = np.zeros(len(self), np.intp)
+        growth[self.mended] = self.mended_forms.lengths - typed.lengths
+        shifts = growth.cumsum()
+        starts = self.starts + shifts - growth
+        return Tokens(data, starts, self.ends + shifts, self.bounds, annotations=list(self.annotations))
+
+
+def with_solid_markers(tokens: Tokens) -> Tokens:
+    """Mends `RT @name:` to `RT@name:`. In running text, only such markers have a space in their form."""
+    if b"@" not in tokens.data or not len(tokens):
+        return tokens
+    data = np.frombuffer(tokens.data, np.uint8)
+    signs = (data == ord("@")).nonzero()[0]
+    spaces = signs[data.take(signs - 1, mode="clip") == ord(" ")] - 1
+    owners = tokens.ends.searchsorted(spaces, "right").clip(max=len(tokens) - 1)
+    is_inside = (tokens.starts.take(owners) < spaces) & (spaces < tokens.ends.take(owners))
+    markers = owners[is_inside]
+    if not len(markers):
+        return tokens
+    mended = np.union1d(markers, tokens.mended if isinstance(tokens, MendedTokens) else markers)
+    forms = Pieces.of([form.replace(b" @", b"@") for form in tokens.forms.take(mended).list()])
+    return MendedTokens(tokens.data, tokens.starts, tokens.ends, tokens.bounds, mended, forms)
