@@ -19,7 +19,7 @@ from urdutools.stages.offsets import token_ranges
 from urdutools.stages.segment.options import Segmenting
 from urdutools.stages.tokenize import Tokenizer
 from urdutools.streams.blocks import Block
-from urdutools.tokens import Tokens, line_ends
+from urdutools.tokens import Tokens, line_ends, with_solid_markers
 
 if TYPE_CHECKING:
     from urdutools.models.model import Model
@@ -101,7 +101,7 @@ class Job:
         documents: Documents = format.module.read_documents(block)
         if self.plan.tokenize:
             to = self._output_format(format)
-            tokens, lines = self.analyse(documents.text(), documents, to.named)
+            tokens, lines = self.analyse(documents.text(), documents, to)
             write = writer.write_aligned if self.plan.lines else writer.write
             return write(tokens, documents.origin(lines), to)
         if self.plan.to not in (None, format.name):
@@ -158,7 +158,9 @@ class Job:
 
             keep_given_morphology(tokens)
 
-    def analyse(self, text: bytes, documents: Documents | None = None, named: bool = True) -> tuple[Tokens, Index]:
+    def analyse(
+        self, text: bytes, documents: Documents | None = None, to: Format | None = None
+    ) -> tuple[Tokens, Index]:
         """A text's tokens, annotated, and the line, from 0, at which each sentence starts.
 
         Offsets count from the start of that line or, if the text is that of `documents`, of its document.
@@ -166,7 +168,9 @@ class Job:
         edits = self.normalizer.edits(text) if self.normalizer else None
         tokens = self.tokenizer(apply_edits(text, *edits) if edits else text)
         tokens = self.segmenter.tokens(tokens) if self.segmenter else tokens
-        self.annotate(tokens, named)
+        if to and to.name == "conllu":  # UD allows no space in an Urdu form, nor in the lemma made of it.
+            tokens = with_solid_markers(tokens)
+        self.annotate(tokens, to.named if to else True)
         lines = line_ends(tokens.data).searchsorted(tokens.texts.starts)
         if self.plan.offsets:
             counted_from = lines

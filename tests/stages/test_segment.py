@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 
 from recipes.data import segmentation as boundaries
 from tests.helpers import CORPORA, DATA, NEWS, needs_corpora, rebuilt_texts, rows, run, texts
@@ -67,6 +67,7 @@ def test_only_spaces_and_zwnj_change(mode, text):
 @pytest.mark.parametrize(("on_rows", "on_text"), JOBS)
 @settings(max_examples=60)
 @given(texts)
+@example("ایک\N{EM SPACE}دو")
 def test_rows_and_text_give_the_same_true_conllu(on_rows, on_text, text):
     text = f"{MESSY} {text} کبھی کبھی پا کستانمیں\n"
     output = through(on_rows, through(TOKENIZE, text, "text"))
@@ -74,11 +75,24 @@ def test_rows_and_text_give_the_same_true_conllu(on_rows, on_text, text):
     assert all(said == spelt for said, spelt in rebuilt_texts(output))
 
 
-def test_conllu_keeps_the_text_and_gives_the_mended_form():
+def test_conllu_has_the_mended_form_and_keeps_the_typed_one():
     output = Pipeline(()).conllu(MESSY)
-    assert f"# text = {MESSY}\n" in output
+    assert f"# text = {MESSY.replace('پاکستا ن', 'پاکستان')}\n" in output
     assert [(row[0], row[1], row[9]) for row in rows(output)][:2] == [("1", "آپ", "SpaceAfter=No"), ("2", "کا", "_")]
-    assert (rows(output)[7][1], rows(output)[7][9]) == ("پاکستا ن", "CorrectForm=پاکستان")
+    assert (rows(output)[7][1], rows(output)[7][9]) == ("پاکستان", r"Typed=پاکستا\sن")
+
+
+def test_offsets_cover_what_was_typed_and_the_stages_equal_tag():
+    text = f"RT @a_1: {MESSY}  وہ عقل مند ہے۔ RP @b\n"
+    output = run("tag", "--offsets", stdin=text)
+    assert output == run("tag", stdin=run("segment", stdin=run("tokenize", "--offsets", stdin=text)))
+    assert all(said == spelt for said, spelt in rebuilt_texts(output))
+    assert output.count("Typed=") == 4
+    for row in rows(output):
+        misc = dict(item.split("=") for item in row[9].split("|"))
+        start, end = map(int, misc["TokenRange"].split(":"))
+        assert text[start:end] == misc.get("Typed", row[1]).replace(r"\s", " ")
+        assert " " not in "".join(row)
 
 
 def test_a_named_joiner_rewrites_form_and_text():

@@ -63,8 +63,8 @@ def command(
 
     Glued words are split and words broken by a stray space are mended, where the model is
     confident. Only spaces and ZWNJ change. URLs, hashtags, numbers, Latin text and rows that
-    already have annotation stay as they are. In CoNLL-U the text and forms stay as they were
-    typed, and a joined word is given as CorrectForm, unless --joiner is named.
+    already have annotation stay as they are. In CoNLL-U a joined word is written in FORM and
+    in the text, and MISC keeps its old spelling as Typed.
     """
     listed = read_word_list(words, io["encoding"]) if words else ()
     choices = Segmenting(model, from_scratch, compounds, joiner, listed, method)

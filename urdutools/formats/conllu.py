@@ -16,7 +16,7 @@ from urdutools.formats.text import as_text
 from urdutools.streams.blocks import Block
 from urdutools.tokens import Annotation, MendedTokens, Tokens
 
-CORRECT_FORM = "CorrectForm"
+TYPED = "Typed"  # The key of MISC that keeps a mended word as it was typed.
 ANNOTATION_FIELDS = CONLLU_FIELDS[2:MISC]  # Those between the form and MISC.
 
 # Readers differ on which of these end a line, so none may stand in a comment.
@@ -115,6 +115,9 @@ def _new_sentences(tokens: Tokens, origin: Origin) -> bytes:
     """For tokens that lie in running text. Each is a row of one join, and a sentence's first carries its comments."""
     if not len(tokens):
         return b""
+    typed = _typed(tokens)
+    if isinstance(tokens, MendedTokens):
+        tokens = tokens.in_mended_text()
     firsts = tokens.bounds[:-1]
     spacing, oddly_spaced = _spacing(tokens)
     comments = Sparse(_comments(origin), firsts)
@@ -126,7 +129,7 @@ def _new_sentences(tokens: Tokens, origin: Origin) -> bytes:
     fields: list[Column] = []
     for field in ANNOTATION_FIELDS:
         fields += [b"\t", values.get(field, b"_")]
-    misc = misc_columns([spacing, *_corrections(tokens), *_misc_items(tokens)])
+    misc = misc_columns([spacing, *typed, *_misc_items(tokens)])
     return join(comments, texts, ids, tokens.spans, *fields, b"\t", *misc, where(tokens.last, b"\n\n", b"\n"))
 
 
@@ -156,15 +159,15 @@ def _texts_on_one_line(tokens: Tokens, oddly_spaced: Index) -> Pieces:
     return tokens.texts.replaced(sentences, Pieces.of(texts))
 
 
-def _corrections(tokens: Tokens) -> list[Annotation]:
-    """CorrectForm, if any form is not as it was typed."""
+def _typed(tokens: Tokens) -> list[Annotation]:
+    """How each mended word was typed, if there are any."""
     if not isinstance(tokens, MendedTokens) or not len(tokens.mended):
         return []
     pairs = zip(tokens.mended_forms.list(), tokens.spans.take(tokens.mended).list(), strict=True)
     values = {b"": 0}
     ids = np.zeros(len(tokens), np.intp)
-    ids[tokens.mended] = [values.setdefault(form if form != typed else b"", len(values)) for form, typed in pairs]
-    return [Annotation(CORRECT_FORM, Coded(list(values), ids))]
+    ids[tokens.mended] = [values.setdefault(typed if typed != form else b"", len(values)) for form, typed in pairs]
+    return [Annotation(TYPED, Coded(list(values), ids))]
 
 
 def _spacing(tokens: Tokens) -> tuple[Annotation, Index]:

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Collection, Sequence
 
-from urdutools.formats.conllu import ANNOTATION_FIELDS, CORRECT_FORM
+from urdutools.formats.conllu import ANNOTATION_FIELDS, TYPED
 from urdutools.formats.headers import TAG, TAG_NAMES, plain_name
 from urdutools.formats.misc import CONFIDENCE, confidence_key
 from urdutools.formats.tagsets import field_for
 
 _LABELS = (*ANNOTATION_FIELDS, "NER")
-_OWN_FIELDS = {plain_name(key): key for key in (*_LABELS, *map(confidence_key, _LABELS), "TokenRange", CORRECT_FORM)}
+_OWN_FIELDS = {plain_name(key): key for key in (*_LABELS, *map(confidence_key, _LABELS), "TokenRange", TYPED)}
 _NUMBERED = re.compile(r"column\d+")
 _CONFIDENCE = re.compile(r"[01]\.\d{3}")
 _RELATIONS = frozenset(

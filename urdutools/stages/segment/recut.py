@@ -8,7 +8,7 @@ import numpy as np
 from urdutools.arrays.pieces import Pieces, numerals, ranges, splice, windows
 from urdutools.arrays.types import Index, Mask
 from urdutools.arrays.vocabulary import coded
-from urdutools.formats.conllu import CORRECT_FORM
+from urdutools.formats.conllu import TYPED
 from urdutools.formats.edits import replace_forms, surface_rows
 from urdutools.formats.misc import escape
 from urdutools.formats.table import Table
@@ -69,11 +69,8 @@ def _unannotated_sentences(table: Table, misc: Pieces) -> Mask:
     return all_bare & only_tokens
 
 
-def recut(table: Table, cuts: Cuts, respell: bool) -> Table:
-    """The table with a row for each word.
-
-    In CoNLL-U a form stays as the text has it and MISC gives it mended, unless `respell` asks to change both.
-    """
+def recut(table: Table, cuts: Cuts) -> Table:
+    """The table with a row for each word. In CoNLL-U, `# text` follows a mended form, and MISC has it as typed."""
     words = cuts.words()
     first_tokens = cuts.owners.take(cuts.first_pieces)
     is_changed = (words.starts != table.starts.take(first_tokens)) | (words.ends != table.ends.take(first_tokens))
@@ -93,12 +90,10 @@ def recut(table: Table, cuts: Cuts, respell: bool) -> Table:
     if not table.conllu:
         return _with_rows(table, new, new.forms, words_per_token)
 
-    result = _with_rows(table, new, _conllu_rows(table, new, respell), words_per_token)
+    result = _with_rows(table, new, _conllu_rows(table, new), words_per_token)
     changes_per_sentence = np.diff(changed.searchsorted(words.bounds))
     result = _renumbered(result, changes_per_sentence.nonzero()[0])
-    if respell:
-        return replace_forms(result, result.rows.take(words.mended), words.mended_forms.list())
-    return result
+    return replace_forms(result, result.rows.take(words.mended), words.mended_forms.list())
 
 
 def _with_rows(table: Table, new: _NewWords, rows: list[bytes], words_per_token: Index) -> Table:
@@ -116,8 +111,8 @@ def _with_rows(table: Table, new: _NewWords, rows: list[bytes], words_per_token:
     return table.rewritten(data, table.line_numbers.repeat(rows_per_line))
 
 
-def _conllu_rows(table: Table, new: _NewWords, respell: bool) -> list[bytes]:
-    """A row for each new word, with 0 for its ID."""
+def _conllu_rows(table: Table, new: _NewWords) -> list[bytes]:
+    """A row for each new word, with 0 for its ID. Its form is still as typed, so that it can be found in `# text`."""
     misc = table.cells(_MISC)
     first_miscs = misc.take(new.first_tokens).list()
     last_miscs = misc.take(new.last_tokens).list()
@@ -133,8 +128,8 @@ def _conllu_rows(table: Table, new: _NewWords, respell: bool) -> list[bytes]:
         after = table.data[end : table.ends[last]]
 
         items = [_NO_SPACE] if after else _SPACING.findall(last_miscs[number])
-        if mended != form and not respell:
-            items.append(CORRECT_FORM.encode() + b"=" + escape(mended))
+        if mended != form:
+            items.append(TYPED.encode() + b"=" + escape(form))
         first_range = _RANGE.search(first_miscs[number])
         last_range = _RANGE.search(last_miscs[number])
         if first_range and last_range:

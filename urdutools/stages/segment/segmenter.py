@@ -56,7 +56,7 @@ class Segmenter:
     def table(self, table: Table, watch: Watch | None = None) -> Table:
         if not len(table):
             return table
-        return recut(table, self._cuts(table, *movable(table), watch), respell=self._joiner is not None)
+        return recut(table, self._cuts(table, *movable(table), watch))
 
     def _in_text(self, tokens: Tokens, watch: Watch | None) -> Cuts:
         spaced = (tokens.starts.take(np.arange(1, len(tokens) + 1), mode="clip") - tokens.ends == 1) & ~tokens.last
