@@ -14,6 +14,29 @@ CLAUSE_ENDS = frozenset(
 )
 # Words that cannot open a sentence, so that a quotation or question before them is part of theirs.
 CONTINUERS = frozenset("کا کی کے کو نے سے پر تک والا والی والے نامی کہہ کہتے کہنے جیسا جیسی وغیرہ".split())
+# Words that carry a clause on after a quotation inside it, though elsewhere they can open a sentence.
+CONJUNCTIONS = frozenset("اور تو لیکن مگر بلکہ تاکہ یا".split())
+# Finite verbs of saying and thinking, with which a speech tag ends.
+SPEECH_VERBS = frozenset(
+    stem + ending
+    for stems, endings in (
+        ("کہ بول پوچھ پکار چیخ سوچ ٹوک ڈانٹ چہک گرج دھاڑ للکار", "ا ی ے یں تا تی تے"),
+        ("بتا فرما چلا سمجھا دہرا بڑبڑا منمنا غرا گڑگڑا ہکلا", "یا ئی ئے ئیں تا تی تے"),
+    )
+    for stem in stems.split()
+    for ending in endings.split()
+) - {"کہی", "کہے", "کہیں"}
+# Words that make a verb of saying with a light verb after them.
+SPEECH_WORDS = frozenset(
+    "جواب سوال آواز عرض دریافت استفسار اعلان حکم مشورہ وضاحت سرگوشی التجا درخواست فریاد شکایت تسلی لقمہ نعرہ اصرار "
+    "گویا مخاطب کہنے پوچھنے بولنے بتانے فرمانے سوچنے چلانے چیخنے بول پوچھ پکار چیخ کہہ".split()
+)
+LIGHT_VERBS = frozenset(
+    "کیا کی دیا دی ہوا ہوئی ہوئے رہا رہی رہے آئی "
+    "لگا لگی لگے لگیں لگایا لگائی اٹھا اٹھی اٹھے پڑا پڑی پڑے دیتا دیتی دیتے کرتا کرتی کرتے ملا".split()
+)
+# What a heading can have before its number.
+SECTION_NAMES = frozenset("باب فصل حصہ دفعہ شق سبق سوال جدول شکل مشق".split())
 POSTPOSITIONS = frozenset("کا کی کے کو نے سے میں پر تک".split())
 # Affixes that are often written apart, and are no common word on their own.
 PREFIXES = frozenset("بد بے با غیر نیم".split())

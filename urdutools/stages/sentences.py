@@ -1,13 +1,16 @@
 """Decides which of a paragraph's stops end a sentence."""
 
+import re
+from typing import NamedTuple
+
 import numpy as np
 
 from urdutools.arrays.types import Array, Index, Mask
 from urdutools.arrays.vocabulary import TypeCache
+from urdutools.script import wordlists
 from urdutools.script.keys import fold
 from urdutools.script.letters import COMMA, FULL_STOP, QUESTION_MARK, SEMICOLON, URDU_LETTERS
 from urdutools.script.shapes import shape_of
-from urdutools.script.wordlists import AMBIGUOUS_LETTER_NAMES, CLAUSE_ENDS, CONTINUERS, LETTER_NAMES, TITLES
 from urdutools.stages.chunks import Sieve
 from urdutools.tokens import Tokens
 
@@ -24,9 +27,30 @@ INITIAL = 1 << 8  # A letter, a letter's name or a title that is not also a comm
 LETTER = 1 << 9  # Any letter, letter's name or title.
 VERB = 1 << 10  # A word that ends a clause.
 CONTINUER = 1 << 11  # A word that carries a sentence on after a quotation or a question.
+SECTION = 1 << 12  # A number in parts, such as 2.1.
+HEADING = 1 << 13  # A bullet, or a word such as "chapter", that can stand before an item's number.
+INTRODUCER = 1 << 14  # A colon or "that", which leads to what was said.
+CONJUNCTION = 1 << 15
+SPEECH_VERB = 1 << 16
+SPEECH_WORD = 1 << 17  # It is a verb of saying with a light verb after it.
+LIGHT_VERB = 1 << 18
+NOMINAL = 1 << 19  # A word that does not end as finite verbs do.
+POSTPOSITION = 1 << 20
 STOP = DOT | QUESTION | BANG
 
 _MOST_ITEM_DIGITS = 3  # Four digits are a year.
+_SECTION_NUMBER = re.compile(rf"\d{{1,3}}(?:[{FULL_STOP}\N{{ARABIC DECIMAL SEPARATOR}}]\d{{1,3}})+")
+_LONGEST_TAG = 16  # In tokens. A speech tag can say who spoke, to whom and how; a longer clause is narration.
+_MOST_AUXILIARIES = 2
+_LONGEST_TITLE = 10  # In tokens. A longer quotation after a noun is speech, as in "according to X".
+_VERB_ENDINGS = (
+    "\N{ARABIC LETTER ALEF}",
+    "\N{ARABIC LETTER FARSI YEH}",
+    "\N{ARABIC LETTER YEH BARREE}",
+    "\N{ARABIC LETTER NOON GHUNNA}",
+    "\N{ARABIC LETTER WAW}",
+)
+_THAT = "کہ"
 _CLASSIFIED_CHARACTERS = 32  # A token's start shows its kind, and a huge token is slow to fold.
 _NEVER_INITIALS = "\N{ARABIC LETTER HAMZA}\N{ARABIC LETTER HEH DOACHASHMEE}\N{ARABIC LETTER ALEF WITH MADDA ABOVE}"
 
@@ -35,25 +59,42 @@ _KINDS = {
     **dict.fromkeys(("'", '"', "'\"", "\"'"), QUOTE),
     **dict.fromkeys(")]}\N{ORNATE LEFT PARENTHESIS}", TRAILER),
     **dict.fromkeys((COMMA, SEMICOLON, ":"), INNER),
-    **dict.fromkeys(CONTINUERS, CONTINUER),
-    **dict.fromkeys(CLAUSE_ENDS, VERB),
-    **dict.fromkeys((*LETTER_NAMES, *TITLES), INITIAL | LETTER),
+    **dict.fromkeys(wordlists.CLAUSE_ENDS, VERB),
+    **dict.fromkeys((*wordlists.LETTER_NAMES, *wordlists.TITLES), INITIAL | LETTER),
 }
-for _name in AMBIGUOUS_LETTER_NAMES:
+for _name in wordlists.AMBIGUOUS_LETTER_NAMES:
     _KINDS[_name] = (_KINDS.get(_name, 0) & ~INITIAL) | LETTER
+for _keys, _bit in (
+    ((*wordlists.SECTION_NAMES, *"#*\N{BULLET}"), HEADING),
+    (wordlists.CONTINUERS, CONTINUER),
+    ((":", _THAT), INTRODUCER),
+    (wordlists.CONJUNCTIONS, CONJUNCTION),
+    (wordlists.SPEECH_VERBS, SPEECH_VERB),
+    (wordlists.SPEECH_WORDS, SPEECH_WORD),
+    (wordlists.LIGHT_VERBS, LIGHT_VERB),
+    (wordlists.POSTPOSITIONS - wordlists.LIGHT_VERBS, POSTPOSITION),
+):
+    for _name in _keys:
+        _KINDS[_name] = _KINDS.get(_name, 0) | _bit
 
 
 def _kind(key: str) -> int:
-    if key in _KINDS:
-        return _KINDS[key]
-    if key.isalpha():
-        return INITIAL | LETTER if len(key) == 1 and key not in _NEVER_INITIALS else 0
+    if not key.isalpha():
+        return _KINDS.get(key) or _sign_kind(key)
+    is_letter = len(key) == 1 and key not in _NEVER_INITIALS
+    kind = _KINDS.get(key, INITIAL | LETTER if is_letter else 0)
+    return kind if key.endswith(_VERB_ENDINGS) or key == _THAT else kind | NOMINAL
+
+
+def _sign_kind(key: str) -> int:
     if _is_made_of(key, f"!{QUESTION_MARK}"):
         return QUESTION if QUESTION_MARK in key else BANG
     if _is_made_of(key, f"{FULL_STOP}\N{HORIZONTAL ELLIPSIS}-"):
         return QUESTION if key == FULL_STOP * 2 else PAUSE
     if key.isdigit():
         return NUMBER if len(key) <= _MOST_ITEM_DIGITS else 0
+    if _SECTION_NUMBER.fullmatch(key):
+        return SECTION
     return TRAILER if shape_of(key) in ("smiley", "emoji", "emoticon") else 0
 
 
@@ -63,8 +104,16 @@ def _is_made_of(key: str, characters: str) -> bool:
 
 def _classify(forms: list[str]) -> tuple[Array, Index]:
     keys = fold([form[:_CLASSIFIED_CHARACTERS] for form in forms])
-    kinds = np.array([_kind(key) for key in keys], np.uint16)
+    kinds = np.array([_kind(key) for key in keys], np.uint32)
     return kinds, np.ones(len(forms), np.intp)
+
+
+class _Quotations(NamedTuple):
+    """Those that end at a stop, whether it stands before or after the closing quote."""
+
+    stops: Index  # Which of the stops.
+    openings: Index  # The opening quote or, if that is in an earlier paragraph, the first token of this one.
+    closings: Index
 
 
 class SentenceSplitter:
@@ -75,7 +124,7 @@ class SentenceSplitter:
     def __call__(self, paragraphs: Tokens) -> Tokens:
         """The same tokens, with each paragraph cut into sentences."""
         # Words matter only near a stop, so only those are looked up. The rest keep kind 0.
-        kinds = np.zeros(len(paragraphs), np.uint16)
+        kinds = np.zeros(len(paragraphs), np.uint32)
 
         def look_up(tokens: Index) -> None:
             kinds[tokens] = self._cache.values(paragraphs.forms.take(tokens))
@@ -86,27 +135,34 @@ class SentenceSplitter:
         stops = stops[~paragraphs.last.take(stops)]
         if not len(stops):
             return paragraphs
-        closers = _closers(paragraphs, stops, _trailers(paragraphs, signs, kinds.take(signs)))
+        sign_kinds = kinds.take(signs)
+        quotes = signs[(sign_kinds & QUOTE) > 0]
+        is_closing = _is_closing(paragraphs, quotes)
+        closers = _closers(paragraphs, stops, _trailers(paragraphs, signs, sign_kinds, is_closing))
 
         look_up(stops - 1)
         # After a plain full stop and a whole word, nothing further away can matter.
-        after_letter = (kinds.take(stops - 1) & LETTER) > 0
-        doubtful = after_letter | (closers > stops) | (kinds.take(stops) != DOT)
+        after_letter_or_number = (kinds.take(stops - 1) & (LETTER | NUMBER | SECTION)) > 0
+        doubtful = after_letter_or_number | (closers > stops) | (kinds.take(stops) != DOT)
         further = np.concatenate((stops[doubtful] - 3, stops[doubtful] - 2, closers[doubtful] + 1))
         look_up(further.clip(0, len(paragraphs) - 1))
 
         ends_sentence = _ends_sentence(paragraphs, kinds, stops, closers)
+        quoted = _quotations(paragraphs, quotes, is_closing, stops, closers)
+        if len(quoted.stops):
+            following = closers.take(quoted.stops)[:, None] + np.arange(1, _LONGEST_TAG + 1)
+            look_up(np.append(following, quoted.openings - 1).clip(0, len(paragraphs) - 1))
+            ends_sentence[quoted.stops[_goes_on(paragraphs, kinds, quoted, stops, following)]] = False
         is_bound = np.zeros(len(paragraphs) + 1, bool)
         is_bound[paragraphs.bounds] = True
         is_bound[closers[ends_sentence] + 1] = True
         return Tokens(paragraphs.data, paragraphs.starts, paragraphs.ends, is_bound.nonzero()[0])
 
 
-def _trailers(paragraphs: Tokens, signs: Index, sign_kinds: Array) -> Index:
+def _trailers(paragraphs: Tokens, signs: Index, sign_kinds: Array, is_closing: Mask) -> Index:
     """The signs that would stay with a stop before them: closing quotes, brackets, emoji and further stops."""
     trails = (sign_kinds & (STOP | TRAILER)) > 0
-    is_quote = (sign_kinds & QUOTE) > 0
-    trails[is_quote] = _is_closing(paragraphs, signs[is_quote])
+    trails[(sign_kinds & QUOTE) > 0] = is_closing
     opens_paragraph = paragraphs.last.take(signs - 1)
     return signs[trails & ~opens_paragraph]
 
@@ -143,14 +199,18 @@ def _ends_sentence(paragraphs: Tokens, kinds: Array, stops: Index, closers: Inde
     is_dot = has(stops, DOT)
     is_bare = closers == stops
     after_verb = has(stops - 1, VERB)
-    after_first_word = (stops - 1 == paragraph_starts) | has(stops - 2, STOP | INNER)
+    after_first_word = (stops - 1 == paragraph_starts) | has(stops - 2, STOP | INNER | QUOTE)
 
     # The dots of an abbreviation, as in "M. A.", or of one initial. A dot after "B B C" is a true stop.
     letter_follows = has(stops + 1, LETTER) & has(stops + 2, DOT)
     letter_precedes = has(stops - 2, DOT) & has(stops - 3, LETTER)
     lone_initial = has(stops - 1, INITIAL) & ~has(stops - 2, INITIAL)
     abbreviation = has(stops - 1, LETTER) & (letter_follows | letter_precedes | lone_initial)
-    item_number = has(stops - 1, NUMBER) & after_first_word
+    # After a comma, a number in parts is more likely the last decimal of a list.
+    after_comma = has(stops - 2, INNER) & ~has(stops - 2, INTRODUCER)
+    numbered = has(stops - 1, NUMBER) | (has(stops - 1, SECTION) & ~after_comma)
+    in_heading = has(stops - 2, HEADING) & ((stops - 2 == paragraph_starts) | has(stops - 3, STOP | HEADING))
+    item_number = numbered & (after_first_word | in_heading)
     inner_dot = is_dot & is_bare & (abbreviation | item_number)
 
     # A call or cry of one word belongs to the sentence after it.
@@ -160,3 +220,60 @@ def _ends_sentence(paragraphs: Tokens, kinds: Array, stops: Index, closers: Inde
     goes_on = has(closers + 1, INNER) | (has(closers + 1, CONTINUER) & ~(is_dot & is_bare))
     opens_paragraph = stops == paragraph_starts
     return ~(inner_dot | call | pause | goes_on | opens_paragraph)
+
+
+def _quotations(paragraphs: Tokens, quotes: Index, is_closing: Mask, stops: Index, closers: Index) -> _Quotations:
+    # Among the quotes of one depth, each closing one comes straight after its opening one.
+    depths = np.where(is_closing, -1, 1).cumsum() + is_closing
+    by_depth = depths.argsort(kind="stable")
+    openings = np.zeros(len(quotes), np.intp)
+    is_paired = np.diff(depths.take(by_depth)) == 0
+    openings[by_depth[1:][is_paired]] = quotes.take(by_depth[:-1][is_paired])
+
+    # A sentinel comes first, so that every search finds something.
+    closings = np.append(-2, quotes[is_closing])
+    openings = np.append(0, openings[is_closing])
+    latest = closings.searchsorted(closers, "right") - 1
+    quoted = ((closings.take(latest) >= stops - 1) & ~paragraphs.last.take(closers)).nonzero()[0]
+    latest = latest.take(quoted)
+    paragraph_starts = paragraphs.bounds.take(paragraphs.bounds.searchsorted(stops.take(quoted), "right") - 1)
+    return _Quotations(quoted, np.maximum(openings.take(latest), paragraph_starts), closings.take(latest))
+
+
+def _goes_on(paragraphs: Tokens, kinds: Array, quoted: _Quotations, stops: Index, following: Index) -> Mask:
+    """Whether each quotation has its speech tag, or the rest of its clause, in the tokens `following`."""
+    stops = stops.take(quoted.stops)
+    paragraph_ends = paragraphs.bounds.take(paragraphs.bounds.searchsorted(stops, "right"))
+    # The end of a paragraph counts as a full stop.
+    after = np.where(following < paragraph_ends[:, None], kinds.take(following, mode="clip"), DOT)
+    before = np.where(paragraphs.last.take(quoted.openings - 1), DOT, kinds.take(quoted.openings - 1))
+    opens_sentence = (before & (STOP | PAUSE | QUOTE | TRAILER)) > 0
+
+    # A quotation inside a clause. A stop outside the quotes belongs to the clause, and ends it.
+    is_embedded = ~opens_sentence & (stops < quoted.closings)
+    is_continued = (after[:, 0] & (CONJUNCTION | SPEECH_VERB)) > 0
+    # A title or a cry has its clause's verb still to come. One that ends in a full stop is more often speech.
+    is_short = quoted.closings - quoted.openings <= _LONGEST_TITLE
+    is_title = is_short & ((before & NOMINAL) > 0) & ((kinds.take(stops) & DOT) == 0)
+    is_object = is_short & ((before & POSTPOSITION) > 0)
+    lacks_verb = (is_title | is_object) & ((after[:, 0] & QUOTE) == 0)
+    return (opens_sentence & _is_speech_tag(after)) | (is_embedded & (is_continued | lacks_verb))
+
+
+def _is_speech_tag(kinds: Array) -> Mask:
+    """Whether each row of `kinds` (quotations, tokens) opens with a clause that ends in a verb of saying.
+
+    One that leads to a colon, "that" or a quote belongs to the speech after it.
+    """
+
+    def has(kind: int) -> Mask:
+        return (kinds & kind) > 0
+
+    says = has(SPEECH_VERB)
+    says[:, 1:] |= has(SPEECH_WORD)[:, :-1] & has(LIGHT_VERB)[:, 1:]
+    for _ in range(_MOST_AUXILIARIES):
+        says[:, 1:] |= says[:, :-1] & has(VERB | LIGHT_VERB)[:, 1:]
+    ends_clause = has(STOP | PAUSE | INNER | CONJUNCTION) & ~has(INTRODUCER | QUESTION)
+    is_too_late = np.logical_or.accumulate(has(STOP | PAUSE | QUOTE | INTRODUCER), axis=1)
+    is_tag_end = says[:, :-1] & ~is_too_late[:, :-1] & ends_clause[:, 1:]
+    return is_tag_end.sum(axis=1) > 0
