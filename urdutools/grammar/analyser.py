@@ -107,29 +107,26 @@ class Analyser:
         self._entry_readings = np.array(records, READING)
 
     def _index_guesses(self) -> None:
-        rows = list(tables.rows("guesses.tsv"))
-        endings = [tables.spelt(row[0]) for row in rows]
+        guesses = tables.guesses()
+        endings = [guess.ending for guess in guesses]
         self._guesses = Multimap(hash_strings(endings))
-        self._guess_paradigms = np.array([self._paradigms[row[1]] for row in rows])
-        self._guess_upos = np.array([tables.paradigms()[row[1]].upos for row in rows])
-        self._guess_least_stems = np.array([int(row[2]) for row in rows])
-        self._guess_only_unknown = np.array(["unknown" in row for row in rows])
+        self._longest_guess = max(map(len, endings))
+        self._guess_paradigms = np.array([self._paradigms[guess.paradigm.name] for guess in guesses])
+        self._guess_upos = np.array([guess.paradigm.upos for guess in guesses])
+        self._guess_least_stems = np.array([guess.least_stem for guess in guesses])
+        self._guess_only_unknown = np.array([guess.only_unknown for guess in guesses])
         self._guess_priors = -_LATER_GUESS * np.array([endings[:number].count(e) for number, e in enumerate(endings)])
 
     @cached_property
     def _auxiliaries(self) -> tuple[Multimap, Array, Mask, int]:
         """Their forms; each form's features, and whether it follows a stem; and the size of the longest."""
-        entries = list(tables.listed_words())
-        follows = {lemma for _, lemmas in tables.rows("auxiliaries.tsv") for lemma in lemmas.split()}
+        entries = [entry for entry in tables.listed_words() if entry.upos & VERBS]
+        auxiliaries = tables.auxiliaries()
+        follows = {lemma for _, lemmas in auxiliaries for lemma in lemmas}
         for group in self._lexicon:
             if group.upos & VERBS:
                 entries += [entry for lemma in group.lemmas if lemma in follows for entry in group.inflect(lemma)]
-        chosen = [
-            (entry, host == "stem")
-            for host, lemmas in tables.rows("auxiliaries.tsv")
-            for entry in entries
-            if entry.upos & VERBS and entry.lemma in lemmas.split()
-        ]
+        chosen = [(entry, host == "stem") for host, lemmas in auxiliaries for entry in entries if entry.lemma in lemmas]
         forms = fold([entry.form for entry, _ in chosen])
         features = np.array([self.bundles(entry.features) for entry, _ in chosen])
         return Multimap(hash_strings(forms)), features, np.array([after for _, after in chosen]), max(map(len, forms))
@@ -192,7 +189,7 @@ class Analyser:
 
     def guessed(self, keys: Keys, among: Index, upos: Index, unknown: Mask) -> Array:
         """Readings by the longest telling ending, for words `among` the keys. The other arguments are by key."""
-        words, sizes, endings = keys.with_ending(self._guesses, self._longest_ending, among)
+        words, sizes, endings = keys.with_ending(self._guesses, self._longest_guess, among)
         cuts, guesses = self._guesses.join(endings)
         words = words.take(cuts)
         sizes = sizes.take(cuts)

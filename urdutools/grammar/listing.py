@@ -56,7 +56,7 @@ def all_forms() -> list[str]:
         entries += [entry for lemma in group.lemmas for entry in group.inflect(lemma)]
         if group.upos & VERBS and group.uses >= _COMMON_VERB:
             hosts += [lemma.removesuffix("نا") for lemma in group.lemmas]
-    after_stem = next(lemmas.split() for host, lemmas in tables.rows("auxiliaries.tsv") if host == "stem")
+    after_stem = {lemma for host, lemmas in tables.auxiliaries() if host == "stem" for lemma in lemmas}
     auxiliaries = {entry.form for entry in entries if entry.lemma in after_stem and "Tense=Fut" not in entry.features}
     solid = [host + auxiliary for host in hosts if host[-1] in NON_JOINERS for auxiliary in auxiliaries]
     return sorted(set(fold([entry.form for entry in entries] + solid)))
