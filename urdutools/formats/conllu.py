@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from urdutools.arrays.fusing import fused
 from urdutools.arrays.pieces import Coded, Column, Pieces, Sparse, join, numerals, splice, weave, where
 from urdutools.arrays.types import Index, Mask
 from urdutools.arrays.vocabulary import coded
@@ -130,7 +131,7 @@ def _new_sentences(tokens: Tokens, origin: Origin) -> bytes:
     for field in ANNOTATION_FIELDS:
         fields += [b"\t", values.get(field, b"_")]
     misc = misc_columns([spacing, *typed, *_misc_items(tokens)])
-    return join(comments, texts, ids, tokens.spans, *fields, b"\t", *misc, where(tokens.last, b"\n\n", b"\n"))
+    return join(comments, texts, ids, tokens.spans, *fused(*fields, b"\t", *misc, where(tokens.last, b"\n\n", b"\n")))
 
 
 def _comments(origin: Origin) -> Pieces:

@@ -1,15 +1,17 @@
 """Scores candidate bundles of features in their contexts, by learnt weights and by the rules of agreement."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from urdutools.arrays.pieces import ranges
 from urdutools.arrays.types import Array, Index, Scores
 from urdutools.arrays.vocabulary import Growing
 from urdutools.grammar import tables
-from urdutools.grammar.features import NO_FEATURES, parse_features
+from urdutools.grammar.features import NO_FEATURES, UPOS, checked_features, parse_features, upos_bits
 from urdutools.grammar.readings import Numbering
 from urdutools.models.morph.candidates import Bundle
-from urdutools.models.morph.contexts import PLACES, Contexts
+from urdutools.models.morph.contexts import EDGE, PLACES, Contexts
 from urdutools.models.sparse import SparseRows
 
 # Voice belongs to the clause and not to the word's form, so it is chosen apart, as if it were a part of speech.
@@ -26,22 +28,34 @@ def values_of(bundle: Bundle) -> list[str]:
     ]
 
 
+class _Rule(NamedTuple):
+    upos: int  # As bits.
+    features: dict[str, str]
+    columns: Index  # The contexts in which it holds.
+    points: float
+
+
 class Agreement:
     """The rules of data/grammar/agreement.tsv."""
 
     def __init__(self, contexts: Contexts) -> None:
         self._size = len(PLACES) * contexts.size
-        self._rules = []
-        for place, words, upos, features, points in tables.rows("agreement.tsv"):
-            columns = contexts.matching(words.split()).nonzero()[0] + PLACES.index(place) * contexts.size
-            self._rules.append((upos.split(), parse_features(features), columns, float(points) * RULE_POINT))
+        self._contexts = contexts
+        self._rules = tables.read("agreement.tsv", self._rule, 5)
+
+    def _rule(self, place: str, words: str, upos: str, features: str, points: str) -> _Rule:
+        tables.one_of(PLACES, place, f"one of the places {', '.join(PLACES)}")
+        upos_bits(" ".join(word.rpartition("/")[2] for word in words.split() if word not in ("*", EDGE)))
+        columns = self._contexts.matching(words.split()).nonzero()[0] + PLACES.index(place) * self._contexts.size
+        return _Rule(upos_bits(upos), checked_features(features), columns, float(points) * RULE_POINT)
 
     def scores(self, bundle: Bundle) -> Scores:
         """What the bundle scores in each context."""
         scores = np.zeros(self._size, np.float32)
         features = parse_features(bundle.features)
+        bit = upos_bits(bundle.upos) if bundle.upos in UPOS else 0
         for upos, wanted, columns, points in self._rules:
-            if bundle.upos in upos and all(features.get(name, NO_FEATURES) == value for name, value in wanted.items()):
+            if bit & upos and all(features.get(name, NO_FEATURES) == value for name, value in wanted.items()):
                 scores[columns] += points
         return scores
 
@@ -59,28 +73,51 @@ class Chooser:
         # table: (bundles, contexts). A bundle's row is summed when it is first met.
         self._table = Growing(np.float32, len(PLACES) * contexts.size)
 
-    def scores(self, contexts: Index, counts: Index, bundles: Index) -> Scores:
-        """Token `i` has the contexts of column `i`, and the next `counts[i]` of `bundles`."""
+    def scores(self, contexts: Index, bundles: Index) -> Scores:
+        """Of one bundle for each column of contexts."""
+        return _sums(self._full_table(), contexts, bundles)
+
+    def voices(self, contexts: Index) -> Index:
+        """Each verb's, as an index into VOICES."""
+        rows = self._full_table()[: len(VOICES)]
+        return rows.take(contexts, axis=1).sum(axis=1).argmax(axis=0)
+
+    def _full_table(self) -> Scores:
         for bundle in self.bundles.values[len(self._table) :]:
             rows = np.array([self._values[value] for value in values_of(bundle) if value in self._values], np.intp)
             self._table.extend(self._weights.sum(rows, np.zeros_like(rows), 1) + self._agreement.scores(bundle))
-        return summed(self._table.array, contexts, counts, bundles)
+        return self._table.array
 
 
-def summed(table: Scores, contexts: Index, counts: Index, bundles: Index) -> Scores:
-    starts = bundles * table.shape[1]
-    tokens = np.arange(len(counts)).repeat(counts)
+def _sums(table: Scores, contexts: Index, bundles: Index) -> Scores:
+    starts = bundles.astype(np.intp) * table.shape[1]
     scores = np.zeros(len(bundles), np.float32)
     for place in contexts:
-        scores += table.take(place.take(tokens) + starts, mode="clip")
+        scores += table.take(place + starts, mode="clip")
     return scores
 
 
-def best(scores: Scores, counts: Index) -> Index:
-    """The index of the first highest score among each token's candidates."""
-    firsts = counts.cumsum() - counts
-    highest = (scores == np.maximum.reduceat(scores, firsts).repeat(counts)).nonzero()[0]
-    return highest.take(highest.searchsorted(firsts))
+def summed(table: Scores, contexts: Index, counts: Index, bundles: Index) -> Scores:
+    """Token `i` has the contexts of column `i`, and the next `counts[i]` of `bundles`."""
+    return _sums(table, contexts.repeat(counts, axis=1), bundles)
+
+
+def best(scores_by_rank: list[Scores]) -> tuple[Index, Scores]:
+    """Each token's first best candidate and its score. Item `n` scores candidate `n` of the first so many tokens."""
+    highest = scores_by_rank[0].copy()
+    ranks = np.zeros(len(highest), np.intp)
+    for rank, scores in enumerate(scores_by_rank[1:], 1):
+        so_far = highest[: len(scores)]
+        ranks[(scores > so_far).nonzero()[0]] = rank
+        np.maximum(so_far, scores, out=so_far)
+    return ranks, highest
+
+
+def probability_of_best(scores_by_rank: list[Scores], highest: Scores) -> Array:
+    odds = np.zeros(len(highest))
+    for scores in scores_by_rank:
+        odds[: len(scores)] += np.exp(scores - highest[: len(scores)])
+    return 1 / odds
 
 
 def probabilities(scores: Array, counts: Index) -> Array:

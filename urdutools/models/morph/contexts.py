@@ -5,6 +5,7 @@ features, as `NOUN:Case=Nom|...`, or of its UPOS alone.
 """
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
@@ -48,7 +49,10 @@ class Contexts:
         """`codes` starts with EDGE, and has every UPOS."""
         self.size = len(codes)
         self._numbers = {code: number for number, code in enumerate(codes)}
-        self._upos = np.array([_upos_of(code) for code in codes])
+        self._coded_keys = {code.rpartition("/")[0] for code in codes}
+        self._class_number = cache(lambda bundle: self._numbers.get(class_code(bundle)) or self._numbers[bundle.upos])
+        upos = np.array([_upos_of(code) for code in codes])
+        self._of_upos = {name: upos == name for name in (EDGE, *UPOS)}
         self._postpositions = self.matching(["ADP"])
         self._subjects = self.matching(_SUBJECTS)
         self._clause_breaks = self.matching(_CLAUSE_BREAKS)
@@ -58,20 +62,24 @@ class Contexts:
         self._verbs = self.matching([EDGE, "VERB", "AUX"])
 
     def code_of(self, key: str, bundle: Bundle) -> int:
-        numbers = self._numbers
-        return numbers.get(word_code(key, bundle)) or numbers.get(class_code(bundle)) or numbers[bundle.upos]
+        if key in self._coded_keys and (own := self._numbers.get(word_code(key, bundle))):
+            return own
+        return self._class_number(bundle)
 
     def matching(self, names: Sequence[str]) -> Mask:
         """The codes of these words, and of all words of these parts of speech. `*` is every code."""
-        found = np.isin(self._upos, names) | ("*" in names)
+        found = np.full(self.size, "*" in names)
+        for name in self._of_upos.keys() & names:
+            found |= self._of_upos[name]
         found[[self._numbers[name] for name in names if name in self._numbers]] = True
         return found
 
     def __call__(self, codes: Index, slots: Index) -> Index:
         """From the codes of the padded sentences to (PLACES, slots): each context's column among all places' codes."""
+        codes = codes.astype(np.intp)  # Else every look-up converts them.
         following = codes[1:]
         is_subject = self._subjects.take(codes[:-1]) & ~self._postpositions.take(following)
-        contexts = np.empty((len(PLACES), len(slots)), np.int32)
+        contexts = np.empty((len(PLACES), len(slots)), np.intp)
         for row, offset in enumerate((0, -1, 1, 2)):
             contexts[row] = codes.take(slots + offset)
         for row, wanted in enumerate((self._governors, self._nouns, self._verbs), PLACES.index("governor")):
@@ -79,13 +87,13 @@ class Contexts:
         subjects = is_subject | self._clause_breaks.take(codes[:-1])
         contexts[PLACES.index("subject")] = _nearest(codes, subjects, slots - 1, -1)
         contexts[PLACES.index("opener")] = _nearest(codes, self._openers.take(codes), slots - 1, -1)
-        contexts += np.arange(0, len(PLACES) * self.size, self.size, dtype=np.int32)[:, None]
+        contexts += np.arange(0, len(PLACES) * self.size, self.size)[:, None]
         return contexts
 
 
 def _nearest(codes: Index, wanted: Mask, slots: Index, shift: int) -> Index:
     """The code of the first wanted slot after each of `slots` or, with a shift of -1, of the last one up to it."""
-    return codes[: len(wanted)][wanted].take(wanted.cumsum(dtype=np.int32).take(slots) + shift)
+    return codes.compress(wanted).take(wanted.astype(np.intp).cumsum().take(slots) + shift)
 
 
 def _upos_of(code: str) -> str:

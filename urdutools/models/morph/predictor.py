@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from urdutools.arrays.batches import padded
-from urdutools.arrays.pieces import Coded, Pieces, ranges
-from urdutools.arrays.types import Array, Index
+from urdutools.arrays.pieces import Coded, Pieces
+from urdutools.arrays.types import Array, Index, Scores
 from urdutools.arrays.vocabulary import TypeCache
 from urdutools.errors import InputError
 from urdutools.grammar.features import UPOS, with_features
@@ -17,7 +17,7 @@ from urdutools.models.header import URDU_STAGES, MorphHeader
 from urdutools.models.inputs import given_values
 from urdutools.models.model import Model, require
 from urdutools.models.morph.candidates import Candidates
-from urdutools.models.morph.chooser import VOICES, Chooser, best, probabilities, voice_candidates
+from urdutools.models.morph.chooser import VOICES, Chooser, best, probability_of_best
 from urdutools.models.morph.contexts import EDGE, PADDING, PLACES, Contexts
 from urdutools.models.morph.corrections import read_corrections
 from urdutools.models.predictor import confidence_of
@@ -95,29 +95,35 @@ class MorphPredictor:
         counts = candidates.counts.array.take(cases)
         has_voice = HAS_VOICE.take(upos)
         ambiguous = ((counts > 1) | has_voice).nonzero()[0]
+        # With the longest lists of candidates first, the tokens that have an nth candidate are a slice.
+        ambiguous = ambiguous.take((-counts.take(ambiguous)).astype(np.int16).argsort(kind="stable"))
         voices = np.zeros(len(tokens), np.intp)
         certainty = np.ones(len(tokens))
         if len(ambiguous):
             codes = padded(candidates.codes.array.take(cases), slots, len(types))
             contexts = self._contexts(codes, slots.take(ambiguous))
-            counts = counts.take(ambiguous)
-            rows = ranges(chosen.take(ambiguous), counts)
-            scores = self._chooser.scores(contexts, counts, candidates.bundles.array.take(rows))
-            scores += candidates.priors.array.take(rows)
-            picks = best(scores, counts)
-            chosen[ambiguous] = rows.take(picks)
-            voices[has_voice] = self._voices(contexts[:, has_voice.take(ambiguous)])
+            firsts = chosen.take(ambiguous)
+            scores = self._scores_by_rank(contexts, firsts, counts.take(ambiguous))
+            ranks, highest = best(scores)
+            chosen[ambiguous] = firsts + ranks
+            verbs = has_voice.take(ambiguous).nonzero()[0]
+            voices[ambiguous.take(verbs)] = self._chooser.voices(contexts.take(verbs, axis=1))
             if confidence:
-                certainty[ambiguous] = probabilities(scores, counts).take(picks)
+                certainty[ambiguous] = probability_of_best(scores, highest)
         features = Coded(self._features(), candidates.bundles.array.take(chosen) * len(VOICES) + voices)
         annotations = [Annotation("feats", features)]
         if confidence:
             annotations.append(confidence_of("feats", certainty))
         return [*annotations, Annotation("lemma", candidates.lemmas(chosen))]
 
-    def _voices(self, contexts: Index) -> Index:
-        counts, bundles = voice_candidates(contexts.shape[1])
-        return self._chooser.scores(contexts, counts, bundles).reshape(-1, len(VOICES)).argmax(axis=1)
+    def _scores_by_rank(self, contexts: Index, firsts: Index, counts: Index) -> list[Scores]:
+        """Item `n` has the score of candidate `n` of each token that has so many. `counts` descends."""
+        scores = []
+        for rank, size in enumerate((-counts).searchsorted(-np.arange(counts[0])).tolist()):
+            rows = firsts[:size] + rank
+            in_context = self._chooser.scores(contexts[:, :size], self._candidates.bundles.array.take(rows))
+            scores.append(in_context + self._candidates.priors.array.take(rows))
+        return scores
 
     def _features(self) -> list[bytes]:
         for bundle in self._chooser.bundles.values[len(self._written) // len(VOICES) :]:
