@@ -182,6 +182,8 @@ class Pipeline(_Stages):
         *,
         normalize: bool = True,
         segment: bool = True,
+        segmenter: ModelName | None = None,
+        words: Iterable[str] = (),
         lines: bool = False,
         wrapped: bool = False,
         exact: bool = False,
@@ -189,12 +191,17 @@ class Pipeline(_Stages):
         confidence: bool = False,
     ) -> None:
         names = [models] if isinstance(models, ModelName) or not isinstance(models, Iterable) else models
+        listed = tuple(map(_string, _several(words, "words")))
+        if not segment and (segmenter or listed):
+            raise OptionError("segment=False leaves nothing for segmenter or words to do")
+        segmenting = Segmenting("segment" if segmenter is None else _model_name(segmenter), words=listed)
         plan = Plan(
             spelling=Spelling() if normalize else None,
             tokenize=True,
             lines=lines,
             wrapped=wrapped,
-            segmenting=Segmenting() if segment else None,
+            segmenting=segmenting if segment else None,
+            segmenter_named=segmenter is not None,
             models=tuple(map(_model_name, names)),
             exact=exact,
             lexicon=_lexicon(lexicon),
