@@ -36,3 +36,20 @@ def test_corrections():
     futures = corrected(Corpus.of([[("کریں_گے", "VERB")]] * 2), "upos")
     assert list(futures.sentences()) == [[("کریں_گے", "VERB")], [("کریں", "VERB"), ("گے", "AUX")]]
     assert corrected(Corpus.of([[("2016", "NNP"), ("ہی", "NN"), ("گھر", "NN")]]), "cle").labels == ["CD", "PRT", "NN"]
+
+
+def test_download_repacks_a_folder_and_knows_it_again(tmp_path):
+    served = tmp_path / "host/o/r/archive"
+    served.mkdir(parents=True)
+    with tarfile.open(served / "c.tar.gz", "w:gz") as archive:
+        for name in ("Data/b", "Data/a", "other"):
+            (tmp_path / "member").write_text(name)
+            archive.add(tmp_path / "member", f"r-c/{name}")
+    checksum = hashlib.sha256(b"Data/aData/b").hexdigest()
+    (tmp_path / "sources").write_text(f"#\npacked.tar.xz\to/r\tc\t::Data/*\t{checksum}\n")
+    (tmp_path / "packed.tar.xz").write_text("damaged")
+    arguments = [str(tmp_path), "--host", (tmp_path / "host").as_uri(), "--sources", str(tmp_path / "sources")]
+    assert CliRunner().invoke(download.main, arguments).exit_code == 0
+    with tarfile.open(tmp_path / "packed.tar.xz") as archive:
+        assert archive.getnames() == ["r-c/Data/a", "r-c/Data/b"]
+    assert CliRunner().invoke(download.main, arguments).output == ""
