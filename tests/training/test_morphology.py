@@ -3,6 +3,7 @@ from itertools import product
 import pytest
 
 from tests.helpers import rows, run
+from urdutools import Tagger
 from urdutools.corpus.corpus import Corpus
 from urdutools.evaluation.accuracy import model_accuracy, predict
 from urdutools.training.settings import Settings
@@ -50,3 +51,20 @@ def test_features_and_lemmas_of_new_and_irregular_words(tmp_path):
     gold = conllu(STEMS[50:])
     blank = "".join(f"1\t{row[1]}\t_\t{row[3]}" + "\t_" * 6 + "\n\n" for row in rows(gold))
     assert run("tag", "-m", tmp_path / "m", stdin=blank) == gold
+
+
+@pytest.mark.parametrize("macro", ["readings", "reading"])
+def test_the_grammar_tells_templates_of_unseen_words(macro, tmp_path):
+    (tmp_path / "templates").write_text(f"U0:%{macro}[0,0]\n")
+    (tmp_path / "train.tsv").write_text("لکھتا\tVERB\n\nکتابیں\tNOUN\n\n" * 5, "utf-8")
+    run("train", "-q", "--features", tmp_path / "templates", "-o", tmp_path / "model", tmp_path / "train.tsv")
+    assert Tagger(tmp_path / "model").tag(["سمجھتا"]) == ["VERB"]
+    assert Tagger(tmp_path / "model").tag(["راتیں"]) == ["NOUN"]
+
+
+def test_the_grammar_is_an_analyser_for_the_hmm(tmp_path):
+    (tmp_path / "train.tsv").write_text("لکھو\tVERB\n\n" + "کتاب\tNOUN\n\nرات\tNOUN\n\nرشتہ\tNOUN\n\n" * 2, "utf-8")
+    for flags, tag in ((["--analyser", "grammar"], "VERB"), ([], "NOUN")):
+        arguments = ["--learner", "hmm", "--guesser", "none", *flags, "-o", tmp_path / f"{tag}.model"]
+        run("train", "-q", *arguments, tmp_path / "train.tsv")
+        assert Tagger(tmp_path / f"{tag}.model").tag(["سمجھتی"]) == [tag]
