@@ -14,6 +14,7 @@ from bench.speed import PEER, our_model, peer_model
 from bench.timing import WORK, run, table
 from recipes.data import segmentation as boundaries
 from recipes.data.corrections import relabelled
+from recipes.data.morphology import morphology_scores
 from recipes.data.uner import uner
 from urdutools import Pipeline, normalize
 from urdutools.corpus.corpus import read_corpus
@@ -78,10 +79,11 @@ def bundled(corpora: Path) -> None:
         [f"`tokenize` on UDTB as one paragraph, F1 of {name}", spans[name]["f1"]] for name in ("words", "sentences")
     ]
     rows.append(["`ner` on UNER, entity F1", entity_f1(load_model("ner"), uner(corpora, "test"))])
-    for column in ("feats", "lemma"):
-        rows.append(
-            [f"`morph` on UDTB, {column.upper()}", with_interval("urdu-tag -m morph", treebank, f"--column {column}")]
-        )
+    morphology = read_corpus([str(treebank)], "feats", lemma_column="lemma")
+    for tagged_by, models in (("our", ["upos", "morph"]), ("the treebank's", ["morph"])):
+        scores = morphology_scores(morphology, models)
+        rows.append([f"`morph` on UDTB with {tagged_by} UPOS, FEATS", scores["accuracy"]])
+        rows.append([f"`morph` on UDTB with {tagged_by} UPOS, LEMMA with both sides respelt", scores["lemma accuracy"]])
     mmpost = read_corpus([str(corpora / "mmpost/test.tsv")])
     tags = predict(load_model("cle"), mmpost)
     for kind, gold in (("published", mmpost), ("corrected", relabelled(mmpost, "cle"))):
