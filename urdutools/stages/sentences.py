@@ -141,17 +141,19 @@ class SentenceSplitter:
         closers = _closers(paragraphs, stops, _trailers(paragraphs, signs, sign_kinds, is_closing))
 
         look_up(stops - 1)
-        # After a plain full stop and a whole word, nothing further away can matter.
+        # Most stops are a plain full stop after a whole word. They end a sentence, and need no rules.
         after_letter_or_number = (kinds.take(stops - 1) & (LETTER | NUMBER | SECTION)) > 0
         doubtful = after_letter_or_number | (closers > stops) | (kinds.take(stops) != DOT)
-        further = np.concatenate((stops[doubtful] - 3, stops[doubtful] - 2, closers[doubtful] + 1))
+        doubtful |= paragraphs.last.take(stops - 1) | ((kinds.take(stops + 1) & INNER) > 0)
+        quoted = _quotations(paragraphs, quotes, is_closing, stops, closers)
+        following = closers.take(quoted.stops)[:, None] + np.arange(1, _LONGEST_TAG + 1)  # (quotations, tokens)
+        near_stops = (stops[doubtful] - 3, stops[doubtful] - 2, closers[doubtful] + 1)
+        further = np.concatenate((*near_stops, quoted.openings - 1, following.ravel()))
         look_up(further.clip(0, len(paragraphs) - 1))
 
-        ends_sentence = _ends_sentence(paragraphs, kinds, stops, closers)
-        quoted = _quotations(paragraphs, quotes, is_closing, stops, closers)
+        ends_sentence = ~doubtful
+        ends_sentence[doubtful] = _ends_sentence(paragraphs, kinds, stops[doubtful], closers[doubtful])
         if len(quoted.stops):
-            following = closers.take(quoted.stops)[:, None] + np.arange(1, _LONGEST_TAG + 1)
-            look_up(np.append(following, quoted.openings - 1).clip(0, len(paragraphs) - 1))
             ends_sentence[quoted.stops[_goes_on(paragraphs, kinds, quoted, stops, following)]] = False
         is_bound = np.zeros(len(paragraphs) + 1, bool)
         is_bound[paragraphs.bounds] = True
@@ -223,6 +225,8 @@ def _ends_sentence(paragraphs: Tokens, kinds: Array, stops: Index, closers: Inde
 
 
 def _quotations(paragraphs: Tokens, quotes: Index, is_closing: Mask, stops: Index, closers: Index) -> _Quotations:
+    if not len(quotes):
+        return _Quotations(quotes, quotes, quotes)
     # Among the quotes of one depth, each closing one comes straight after its opening one.
     depths = np.where(is_closing, -1, 1).cumsum() + is_closing
     by_depth = depths.argsort(kind="stable")
