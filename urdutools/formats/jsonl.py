@@ -27,7 +27,7 @@ SENTENCES = "sentences"
 Sentence: TypeAlias = dict[str, list[Any]]  # Under "tokens" and under each field, a value for each token.
 
 _USUAL_ORDER = ("tokens", "", *CONLLU_FIELDS, "NER")
-_FRACTION = re.compile(rb"[01]\.[0-9]+")
+_FRACTION = re.compile(rb"[01]\.[0-9]+|")
 _BETWEEN = b"\n\n"  # What parts the records' texts. A blank line ends even a wrapped paragraph.
 
 

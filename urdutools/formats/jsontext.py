@@ -21,8 +21,8 @@ def list_items(values: Coded | Pieces, bounds: Index, numbers: bool) -> Pieces:
     """What stands between the brackets of each list. List `i` has the values from `bounds[i]` to `bounds[i + 1]`."""
     # Each item is laid out with its comma, and a list is a run of them without the last comma.
     if isinstance(values, Coded):
-        quote = b"" if numbers else b'"'
-        items = weave(Coded([quote + _escaped(value) + quote + b"," for value in values.values], values.ids))
+        texts = [(value or b"null") if numbers else b'"%b"' % _escaped(value) for value in values.values]
+        items = weave(Coded([text + b"," for text in texts], values.ids))
     else:
         # Each value is followed by the next one's opening quote, and one more in front shifts them into place.
         items = weave(_escaped_pieces(values), b'","')

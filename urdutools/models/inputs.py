@@ -78,9 +78,14 @@ def keep_given_morphology(tokens: Tokens) -> None:
         if given is None or not kept.any():
             continue
         rows = kept.nonzero()[0]
+        predicted = tokens.annotation(field)
         for place, annotation in enumerate(tokens.annotations):
             if annotation.field == field:
                 values = annotation.pieces().replaced(rows, given.take(rows))
                 tokens.annotations[place] = annotation._replace(values=values)
-            elif annotation.field == confidence_key(field):
-                tokens.annotations[place] = annotation._replace(values=annotation.pieces().only(~kept))
+            elif annotation.field == confidence_key(field) and predicted and isinstance(annotation.values, Coded):
+                # A confidence rates our value, so it stays only where the input has the same.
+                differs = np.not_equal(predicted.pieces().take(rows).strings(), given.take(rows).strings())
+                ids = annotation.values.ids.copy()
+                ids[rows[differs]] = len(annotation.values.values)
+                tokens.annotations[place] = annotation._replace(values=Coded([*annotation.values.values, b""], ids))
