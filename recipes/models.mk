@@ -1,7 +1,7 @@
 # Rebuilds what is stale of the learnt files in urdutools/data. `make -j2 models` uses two cores.
 # Each step leaves a stamp in BUILT, since the times of files that git has checked out tell nothing.
 BUILT = build/models
-STEPS = heh-words lexicon classes segment upos upos-large cle tweets ner morph
+STEPS = heh-words languages lexicon classes segment upos upos-large cle tweets ner morph
 
 RAW_TEXT = $(addprefix $(CORPORA)/raw/,makhzan.txt headlines.txt news.txt tweets.txt) recipes/data/raw.py
 UDTB = $(CORPORA)/udtb-upos/train.tsv
@@ -31,8 +31,13 @@ endef
 $(BUILT)/heh-words.done: recipes/models/heh_words.py urdutools/script/heh.py $(RAW_TEXT) | $(VENV)/.dev $(BUILT)
 	$(call step)
 
+$(BUILT)/languages.done: recipes/models/languages.py recipes/data/languages.py recipes/data/languages.txt \
+		urdutools/languages/scores.py $(RAW_TEXT) $(wildcard $(CORPORA)/raw/languages/*) | $(VENV)/.dev $(BUILT)
+	$(call step)
+
 # All that follows reads the classes, and so is stale when TRAINING, the raw text or a train split changes.
-$(BUILT)/classes.done: recipes/models/classes.py $(BUILT)/heh-words.done $(TRAINING) $(UDTB) $(MMPOST)
+$(BUILT)/classes.done: recipes/models/classes.py $(BUILT)/heh-words.done $(BUILT)/languages.done \
+		$(TRAINING) $(UDTB) $(MMPOST)
 	$(call step)
 
 $(BUILT)/segment.done: recipes/models/segment.py $(BUILT)/classes.done $(BUNDLING) recipes/data/segmentation.py \

@@ -10,12 +10,14 @@ from pathlib import Path
 
 from recipes.data import segmentation
 from recipes.data.corrections import FOLDERS, relabelled
+from recipes.data.languages import language_scores
 from recipes.data.mapped import mapped
 from recipes.data.morphology import morphology_scores
 from recipes.data.uner import uner
 from urdutools import segment
 from urdutools.corpus.corpus import read_corpus
 from urdutools.evaluation.accuracy import entity_f1, score_model
+from urdutools.languages.scores import load_weights
 from urdutools.models.file import load_model
 
 Scores = dict[str, float]
@@ -29,6 +31,13 @@ FLOORS: dict[str, Scores] = {
     "tweets": {"accuracy": 96.4},
     "morph": {"accuracy": 80.0, "lemma accuracy": 96.6},
     "ner": {"entity F1": 75.0},
+    "languages": {
+        "arabic words foreign": 97.0,
+        "persian words foreign": 97.0,
+        "headlines lines with no run": 99.9,
+        "passage precision": 87.0,
+        "passage recall": 93.5,
+    },
     "segment": {
         "boundary F1 from scratch": 93.2,
         "repair F1, spaces dropped": 96.3,
@@ -69,6 +78,10 @@ def _segment(corpora: Path, model: str) -> Scores:
     return scores
 
 
+def _languages(corpora: Path, model: str) -> Scores:
+    return language_scores(corpora, "dev", load_weights() if model == "languages" else load_weights(Path(model)))
+
+
 # From the corpus folder and a model's name or path to its scores.
 _SCORERS: dict[str, Callable[[Path, str], Scores]] = {
     "upos": partial(_tagger, "upos"),
@@ -77,6 +90,7 @@ _SCORERS: dict[str, Callable[[Path, str], Scores]] = {
     "tweets": _tweets,
     "morph": _morph,
     "ner": _ner,
+    "languages": _languages,
     "segment": _segment,
 }
 

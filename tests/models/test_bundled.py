@@ -36,7 +36,7 @@ def test_a_lexicon_fixes_or_limits_tags():
 
 
 def test_every_bundled_model_has_a_floor():
-    assert {path.stem for path in BUNDLED.glob("*.model")} == set(FLOORS)
+    assert {path.stem for path in BUNDLED.glob("*.model")} | {"languages"} == set(FLOORS)
 
 
 @needs_corpora

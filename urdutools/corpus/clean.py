@@ -1,27 +1,22 @@
 """Finds the posts that repeat an earlier one, are very short or are in a neighbouring language."""
 
-from pathlib import Path
-from typing import NamedTuple
-
 import numpy as np
 
 from urdutools.arrays.hashing import mix
 from urdutools.arrays.types import Array, Codes, Index, Mask
 from urdutools.arrays.vocabulary import TypeCache
+from urdutools.languages.identifier import LANGUAGES, Identifier, main_languages
 from urdutools.models.attributes import Words
-from urdutools.script.keys import fold
 from urdutools.script.shapes import SHAPE_NAMES
 from urdutools.stages.tokenize import Tokenizer
-from urdutools.streams.reader import read_lines
 from urdutools.tokens import Tokens, line_ends
 
-LANGUAGES = Path(__file__).parents[1] / "data/languages.txt"
+_DROPPED_LANGUAGES = ("sindhi", "pashto", "punjabi", "arabic", "persian")
 
 # Two posts are the same if they differ only in markers, and in tokens of other shapes than these.
 _CONTENT_SHAPES = [SHAPE_NAMES.index(name) for name in ("word", "latin", "capitalized", "number", "hashtag")]
 _MARKERS = ("RT", "RP")
-_LEAST_VOTES = 2  # Words that must speak for another language, besides being more than speak for Urdu.
-_KEPT = 0  # The reason of a post that stays. Urdu is language 0, so a post's language is also its reason.
+_KEPT = 0  # The reason of a post that stays.
 # Each run of hashes is more than this many times as long as the next, so that there are few to search.
 _RUN_RATIO = 2
 
@@ -52,36 +47,13 @@ class Seen:
         self._runs.append(run)
 
 
-class _Language(NamedTuple):
-    """What gives a language away."""
-
-    name: str
-    letters: frozenset[str]
-    words: set[str]  # Keys, and after `=` the forms that count only in that very spelling.
-
-    def is_shown_by(self, forms: list[str], keys: list[str]) -> list[bool]:
-        return [
-            key in self.words or f"={form}" in self.words or not self.letters.isdisjoint(form)
-            for form, key in zip(forms, keys, strict=True)
-        ]
-
-
-def _read_languages() -> list[_Language]:
-    languages = []
-    for _, line in read_lines(str(LANGUAGES)):
-        if line.startswith("#"):
-            continue
-        name, letters, *words = line.split()
-        keys = fold([word for word in words if not word.startswith("=")])
-        languages.append(_Language(name, frozenset(letters.strip("-")), {*words, *keys}))
-    return languages
-
-
 class Cleaner:
     def __init__(self, least_words: int) -> None:
-        self._languages = _read_languages()
-        other_languages = [language.name for language in self._languages[1:]]
-        self.reasons = ["", *other_languages, "short", "duplicate"]
+        self.reasons = ["", *_DROPPED_LANGUAGES, "short", "duplicate"]
+        self._language_reasons = np.array(
+            [self.reasons.index(name) if name in self.reasons else _KEPT for name in LANGUAGES]
+        )
+        self._identifier = Identifier()
         self._least_words = least_words
         self._seen = Seen()
         self._tokenizer = Tokenizer(lines=True)
@@ -92,9 +64,11 @@ class Cleaner:
         post_count = len(first_lines) - 1
         tokens = self._tokenizer(text)
         posts = _post_of_each_token(tokens, first_lines)
-        content_hashes, is_word, language_bits = self._cache.values(tokens.forms).T
+        content_hashes, is_word = self._cache.values(tokens.forms).T
 
-        reasons = self._vote_on_language(posts, language_bits, post_count)
+        words = is_word.nonzero()[0]
+        languages = self._identifier(tokens.forms, tokens.bounds).take(words)
+        reasons = self._language_reasons.take(main_languages(languages, posts.take(words), post_count))
         word_counts = np.bincount(posts, is_word, post_count)
         reasons[word_counts < self._least_words] = self.reasons.index("short")
 
@@ -105,23 +79,12 @@ class Cleaner:
         return reasons
 
     def _describe(self, forms: list[str]) -> tuple[Array, Index]:
-        """(forms, 3): a form's hash if it is content, whether it is a word, and a bit for each language it shows."""
+        """(forms, 2): a form's hash if it is content, and whether it is a word."""
         words = Words(forms, "urdu")
-        language_bits = np.zeros(len(forms), np.uint64)
-        for bit, language in enumerate(self._languages):
-            language_bits |= np.array(language.is_shown_by(forms, words.keys), np.uint64) << np.uint64(bit)
         is_content = np.isin(words.shapes, _CONTENT_SHAPES) & ~np.isin(words.keys, _MARKERS)
         is_word = (words.is_word & is_content).astype(np.uint64)
-        rows = np.stack((words.hashes * is_content, is_word, language_bits), axis=1)
+        rows = np.stack((words.hashes * is_content, is_word), axis=1)
         return rows, np.ones(len(forms), np.intp)
-
-    def _vote_on_language(self, posts: Index, language_bits: Codes, post_count: int) -> Index:
-        """Each post's language. Urdu wins a tie."""
-        votes = np.empty((len(self._languages), post_count))
-        for bit in range(len(self._languages)):
-            shows_language = (language_bits >> np.uint64(bit)) & 1
-            votes[bit] = np.bincount(posts, shows_language, post_count)
-        return np.where(votes.max(axis=0) >= _LEAST_VOTES, votes.argmax(axis=0), _KEPT)
 
 
 def _post_of_each_token(tokens: Tokens, first_lines: Index) -> Index:

@@ -1,0 +1,1 @@
+"""Tells other languages from Urdu: whole lines, and runs of words inside a line."""
