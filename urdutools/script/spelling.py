@@ -27,15 +27,17 @@ _ASCII_PUNCTUATION = r"(?<![A-Za-z,;?])[,;?]++(?![A-Za-z\d)-])|(?<=[\u0621-\u065
 class SpellingTables:
     """The characters and words that a spelling policy changes."""
 
-    def __init__(self, look_alikes: dict[str, str], dropped: str, odd_spaces: str, heh_words: Path) -> None:
+    def __init__(self, look_alikes: dict[str, str], dropped: str, odd_spaces: str, heh_words: Path | None) -> None:
         self.look_alikes = look_alikes
         self.dropped = re.compile(f"[{dropped}]")
         self.odd_spaces = re.compile(f"[{odd_spaces}]")
-        self.heh_words = heh_words
+        self.heh_words = heh_words  # None leaves Arabic heh as it is.
 
 
 # These may improve from release to release. Keys are folded by a frozen copy.
-_CURRENT = SpellingTables(letters.LOOK_ALIKES, letters.DROPPED, letters.ODD_SPACES, EXCEPTIONS)
+URDU_TABLES = SpellingTables(letters.LOOK_ALIKES, letters.DROPPED, letters.ODD_SPACES, EXCEPTIONS)
+# Words of other languages keep their letters, and tatweel, which carries marks in the Quran's spelling.
+FOREIGN_TABLES = SpellingTables({}, letters.DROPPED.replace("\N{ARABIC TATWEEL}", ""), letters.ODD_SPACES, None)
 
 
 @dataclass(frozen=True)
@@ -58,12 +60,12 @@ class Spelling:
         kept = (character for character in printable if not self.urdu_punctuation or character not in URDU_PUNCTUATION)
         return letters.URDU_LETTERS + marks + digits + "".join(kept)
 
-    def __call__(self, text: str, tables: SpellingTables = _CURRENT) -> str:
+    def __call__(self, text: str, tables: SpellingTables = URDU_TABLES) -> str:
         parts = _url().split(text) if "/" in text or "www." in text.lower() else [text]
         parts[::2] = [self.respell(part, tables) for part in parts[::2]]
         return "".join(parts)
 
-    def respell(self, text: str, tables: SpellingTables = _CURRENT) -> str:
+    def respell(self, text: str, tables: SpellingTables = URDU_TABLES) -> str:
         """The policy with no exception for URLs."""
         text = tables.dropped.sub("", text).replace(letters.ALEF + letters.ALLAH, letters.ALLAH)
         text = _PRESENTATION.sub(lambda match: letters.presentation_form(match[0]), text)
@@ -75,7 +77,8 @@ class Spelling:
         text = nfc(text)
         for old, new in tables.look_alikes.items():
             text = text.replace(old, new)
-        text = resolve_heh(text, tables.heh_words)
+        if tables.heh_words:
+            text = resolve_heh(text, tables.heh_words)
         if self.digits:
             target = letters.DIGITS[self.digits]
             text = _numbers().sub(lambda match: "".join(target[int(digit)] for digit in match[0]), text)

@@ -1,24 +1,32 @@
-"""Applies the text policy to a block, once per distinct chunk that could change."""
+"""Applies the text policy to a block, once per distinct chunk that could change. Foreign words keep their letters."""
+
+from functools import cached_property
 
 import numpy as np
 
-from urdutools.arrays.pieces import Pieces, splice, weave
-from urdutools.arrays.types import Array, Index
+from urdutools.arrays.pieces import Pieces, ranges, splice, weave, where, windows
+from urdutools.arrays.types import Array, Index, Mask
 from urdutools.arrays.vocabulary import TypeCache
 from urdutools.formats.edits import replace_forms, surface_rows
 from urdutools.formats.table import Table
-from urdutools.script.spelling import Spelling
+from urdutools.languages.identifier import Identifier, is_foreign
+from urdutools.script.letters import FULL_STOP
+from urdutools.script.spelling import FOREIGN_TABLES, URDU_TABLES, Spelling, SpellingTables
 from urdutools.stages.chunks import Sieve, find_chunks
+from urdutools.stages.tokenize import Tokenizer
+from urdutools.tokens import line_ends
+
+_FULL_STOP = int.from_bytes(FULL_STOP.encode(), "little")
 
 
 def apply_edits(data: bytes, old: Pieces, new: Pieces) -> bytes:
     return splice(data, (old.starts, old.ends, [new]))
 
 
-class Normalizer:
-    def __init__(self, spelling: Spelling) -> None:
-        self.spelling = spelling
-        self._sieve = Sieve(spelling.inert())
+class _Respeller:
+    def __init__(self, spelling: Spelling, tables: SpellingTables) -> None:
+        self._spelling = spelling
+        self._tables = tables
         self._cache = TypeCache(self._respell)
 
     def _respell(self, chunks: list[str]) -> tuple[Array, Index]:
@@ -26,25 +34,75 @@ class Normalizer:
 
         The line break tells a chunk that vanishes from one that stays.
         """
-        results = self.spelling("\n".join(chunks)).split("\n")
+        results = self._spelling("\n".join(chunks), self._tables).split("\n")
         changes = [b"" if new == old else f"{new}\n".encode() for old, new in zip(chunks, results, strict=True)]
         packed = Pieces.of(changes)
         return np.frombuffer(packed.data, np.uint8), packed.lengths
 
-    def _changes(self, strings: Pieces) -> tuple[Index, Pieces]:
-        """The indices of the strings that change, and what they become."""
-        suspects = self._sieve(bytes(strings.data), strings.starts, strings.ends)
-        cached_bytes, starts, lengths = self._cache(strings.take(suspects))
+    def __call__(self, strings: Pieces, chosen: Index) -> tuple[Index, Pieces]:
+        """Those of the chosen strings that change, and what they become."""
+        cached_bytes, starts, lengths = self._cache(strings.take(chosen))
         changed = lengths.nonzero()[0]
-        new = Pieces(cached_bytes, starts[changed], lengths[changed] - len(b"\n"))
-        return suspects[changed], new
+        return chosen[changed], weave(Pieces(cached_bytes, starts[changed], lengths[changed] - len(b"\n")))
+
+
+class Normalizer:
+    """Only the surroundings of a string that the Urdu policy would change are asked for their language.
+
+    They are asked as that policy spells them, so the answer is the same when the output is normalized again.
+    """
+
+    def __init__(self, spelling: Spelling) -> None:
+        self.spelling = spelling
+        self._sieve = Sieve(spelling.inert())
+        self._as_urdu = _Respeller(spelling, URDU_TABLES)
+        self._as_foreign = _Respeller(spelling, FOREIGN_TABLES)
+
+    @cached_property
+    def _identifier(self) -> Identifier:
+        return Identifier()
+
+    @cached_property
+    def _tokenizer(self) -> Tokenizer:
+        return Tokenizer(lines=True)
+
+    def _urdu_changes(self, strings: Pieces) -> tuple[Index, Pieces]:
+        return self._as_urdu(strings, self._sieve(bytes(strings.data), strings.starts, strings.ends))
+
+    def _sparing(self, strings: Pieces, changed: Index, new: Pieces, foreign: Mask) -> tuple[Index, Pieces]:
+        """The changes, with those that are `foreign` made again by the policy that keeps letters."""
+        tidied, tidy = self._as_foreign(strings, changed[foreign])
+        places = changed.searchsorted(tidied)
+        stands = ~foreign
+        stands[places] = True
+        return changed[stands], new.replaced(places, tidy).take(stands.nonzero()[0])
 
     def edits(self, data: bytes) -> tuple[Pieces, Pieces]:
         """The chunks of a text that change, and what they become."""
         starts, ends = find_chunks(data)
         chunks = Pieces(data, starts, ends - starts)
-        changed, new = self._changes(chunks)
+        changed, new = self._urdu_changes(chunks)
+        if len(changed):
+            changed, new = self._sparing(chunks, changed, new, self._foreign_chunks(chunks, changed, new))
         return chunks.take(changed), new
+
+    def _foreign_chunks(self, chunks: Pieces, changed: Index, new: Pieces) -> Mask:
+        """Whether each changed chunk holds a foreign word. Nothing beyond a full stop or a line end bears on that."""
+        data = bytes(chunks.data)
+        is_bound = np.zeros(len(chunks.starts) + 1, bool)
+        is_bound[1:] = windows(b"\n" + data, "<u2")[chunks.ends - 1] == _FULL_STOP
+        is_bound[chunks.starts.searchsorted(line_ends(data))] = True
+        is_bound[[0, -1]] = True
+        near, bounds = _surroundings(changed, is_bound.nonzero()[0])
+        places = near.searchsorted(changed)
+        is_last = np.zeros(len(near), bool)
+        is_last[bounds[1:] - 1] = True
+        text = weave(chunks.take(near).replaced(places, new), where(is_last, b"\n", b" "))
+
+        tokens = self._tokenizer(bytes(text.data))
+        foreign_starts = tokens.starts[is_foreign(self._identifier(tokens.forms, tokens.bounds))]
+        asked = text.take(places)
+        return foreign_starts.searchsorted(asked.starts) < foreign_starts.searchsorted(asked.ends)
 
     def text(self, data: bytes) -> bytes:
         return apply_edits(data, *self.edits(data))
@@ -53,9 +111,23 @@ class Normalizer:
         lines, _ = surface_rows(table)
         form_column = 1 if table.conllu else 0
         forms = table.cells(form_column, lines)
-        changed, new = self._changes(forms)
+        changed, new = self._urdu_changes(forms)
+        if len(changed) and len(table):
+            # A multiword token goes by its first word.
+            tokens = table.rows.searchsorted(lines.take(changed)).clip(max=len(table) - 1)
+            near, bounds = _surroundings(tokens, table.bounds)
+            respelt = forms.replaced(changed, new).take(lines.searchsorted(table.rows.take(near)))
+            foreign = is_foreign(self._identifier(respelt, bounds)).take(near.searchsorted(tokens))
+            changed, new = self._sparing(forms, changed, new, foreign)
         old_forms = forms.take(changed).list()
-        new_forms = weave(new).list()
         # A form of nothing but invisible characters stays, as its row must keep a form.
-        values = [form.strip() or old for form, old in zip(new_forms, old_forms, strict=True)]
+        values = [form.strip() or old for form, old in zip(new.list(), old_forms, strict=True)]
         return replace_forms(table, lines.take(changed), values)
+
+
+def _surroundings(items: Index, bounds: Index) -> tuple[Index, Index]:
+    """All the items of the groups that these lie in, and the bounds of the groups among those."""
+    is_wanted = np.zeros(len(bounds) - 1, bool)
+    is_wanted[bounds.searchsorted(items, "right") - 1] = True
+    sizes = np.diff(bounds)[is_wanted]
+    return ranges(bounds[:-1][is_wanted], sizes), np.concatenate(([0], sizes.cumsum()))
