@@ -121,6 +121,10 @@ def bundled_names() -> list[str]:
     return sorted(path.stem for path in BUNDLED.glob("*.model"))
 
 
+def is_bundled(model: Model) -> bool:
+    return model.name in bundled_names()
+
+
 def load_model(name: str | Path | Model) -> Model:
     """A bundled model by its name, or any model by its path."""
     if isinstance(name, Model):

@@ -14,6 +14,8 @@ from urdutools.models.attributes import Words
 from urdutools.models.decoding.constraints import Lexicon
 from urdutools.models.decoding.decoder import Decoder
 from urdutools.models.decoding.voting import Voter
+from urdutools.models.file import is_bundled
+from urdutools.models.foreign import FOREIGN_LABELS, Unlisted, overrule
 from urdutools.models.header import TaggerHeader, VotingHeader
 from urdutools.models.inputs import input_column
 from urdutools.models.lemmas import Lemmatizer
@@ -38,6 +40,8 @@ class Predictor:
         self._name = model.name
         self.decoder = (Voter if isinstance(header, VotingHeader) else Decoder)(model, exact, lexicon)
         self.labels = self.decoder.labels
+        self.marks_foreign = is_bundled(model) and any(label in self.labels for label in FOREIGN_LABELS)
+        self._unlisted = Unlisted(lexicon, self.labels)
         self.fold = self.decoder.fold
         self.padding = self.decoder.padding
         self.cells = self.decoder.cells
@@ -85,16 +89,24 @@ class Predictor:
             ids[column] = padded(found, slots, len(types))
         return ids
 
-    def __call__(self, tokens: Tokens, types: Index, slots: Index, confidence: bool) -> list[Annotation]:
+    def __call__(
+        self, tokens: Tokens, types: Index, slots: Index, foreign: Index, confidence: bool
+    ) -> list[Annotation]:
+        """`foreign` lists the tokens to be labelled as such."""
         field = self._header.field
         ids = self.ids(tokens, types, slots)
         decoded = self.decoder.decode(ids)
         labels = decoded.take(slots)
+        if len(foreign):
+            foreign = self._unlisted(tokens.forms, foreign)
+            overrule(labels, foreign, self.labels)
         annotations = []
         if field != "lemma":
             annotations.append(Annotation(field, Coded(self._labels, labels), b"O"))
         if field != "lemma" and confidence:
-            annotations.append(confidence_of(field, self.decoder.confidence(ids, decoded).take(slots)))
+            certainty = self.decoder.confidence(ids, decoded).take(slots)
+            certainty[foreign] = 1
+            annotations.append(confidence_of(field, certainty))
         if self._lemmatizer:
             annotations.append(Annotation("lemma", self._lemmatizer(types.take(slots), labels)))
         return annotations

@@ -5,11 +5,14 @@ from copy import copy
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from urdutools.arrays.batches import padded, padded_places
 from urdutools.arrays.types import Index
 from urdutools.arrays.vocabulary import Vocabulary
 from urdutools.errors import OptionError
 from urdutools.grammar.features import UPOS
+from urdutools.languages.identifier import TypeScores, is_foreign
 from urdutools.models.attributes import Words
 from urdutools.models.decoding.constraints import Lexicon
 from urdutools.models.file import load_model
@@ -62,9 +65,12 @@ class BlockTagger:
     def _clear(self) -> None:
         for predictor in self.predictors:
             predictor.clear()
+        self._type_scores = TypeScores() if any(predictor.marks_foreign for predictor in self.predictors) else None
         self._vocabulary = Vocabulary(self._add_types)
 
     def _add_types(self, forms: list[str]) -> None:
+        if self._type_scores:
+            self._type_scores.extend(forms)
         foldings = {predictor.fold for predictor in self.predictors}
         for start in range(0, len(forms), _NEW_TYPES):
             batches = {folding: Words(forms[start : start + _NEW_TYPES], folding) for folding in foldings}
@@ -88,9 +94,14 @@ class BlockTagger:
     def __call__(self, tokens: Tokens, count: int | None = None) -> list[Annotation]:
         """The annotations of the first `count` models. Each sees those of the tokens, and of the models before it."""
         types, slots = self.layout(tokens)
+        none = np.zeros(0, np.intp)
+        foreign = none
+        if self._type_scores:
+            foreign = is_foreign(self._type_scores.languages(types.take(slots), tokens.bounds)).nonzero()[0]
         earlier = len(tokens.annotations)
         annotated = copy(tokens)
         annotated.annotations = list(tokens.annotations)
         for predictor in self.predictors[:count]:
-            annotated.annotations += predictor(annotated, types, slots, self._confidence)
+            marked = foreign if predictor.marks_foreign else none
+            annotated.annotations += predictor(annotated, types, slots, marked, self._confidence)
         return annotated.annotations[earlier:]

@@ -6,13 +6,15 @@ from functools import cached_property
 import numpy as np
 
 from urdutools.arrays.batches import padded
-from urdutools.arrays.pieces import Coded, Pieces
+from urdutools.arrays.pieces import Coded, Pieces, weave
 from urdutools.arrays.types import Array, Index, Scores
 from urdutools.arrays.vocabulary import TypeCache
 from urdutools.errors import InputError
 from urdutools.grammar.features import UPOS, with_features
 from urdutools.models.attributes import Words
 from urdutools.models.decoding.constraints import Lexicon
+from urdutools.models.file import is_bundled
+from urdutools.models.foreign import Unlisted
 from urdutools.models.header import URDU_STAGES, MorphHeader
 from urdutools.models.inputs import given_values
 from urdutools.models.model import Model, require
@@ -27,6 +29,7 @@ from urdutools.tokens import Annotation, Tokens
 _NO_TAG = len(UPOS)
 _FOREIGN_TAG = _NO_TAG + 1
 _TAG_NUMBERS = {tag: number for number, tag in enumerate(UPOS)} | {"_": _NO_TAG, "": _NO_TAG}
+_FOREIGN_FEATURES = b"Foreign=Yes"
 HAS_VOICE = np.isin(UPOS, ("VERB", "AUX"))
 
 
@@ -53,6 +56,8 @@ class MorphPredictor:
         weights = SparseRows(model.arrays, "weights", len(header.values), len(PLACES) * len(header.codes))
         self._chooser = Chooser(self._contexts, header.values, weights)
         self._corrections, self.labels = read_corrections(lexicon or {})
+        self.marks_foreign = is_bundled(model)
+        self._unlisted = Unlisted(lexicon, [item for item in self.labels if item not in UPOS])
         self._make_upos_tagger = upos_tagger
         self._tag_numbers = TypeCache(_number_tags)
         self._written: list[bytes] = []  # Each bundle's features in each voice.
@@ -84,7 +89,10 @@ class MorphPredictor:
             upos = np.where(upos == _NO_TAG, self._numbered(self._upos_tagger(tokens)[0].values), upos)
         return upos
 
-    def __call__(self, tokens: Tokens, types: Index, slots: Index, confidence: bool) -> list[Annotation]:
+    def __call__(
+        self, tokens: Tokens, types: Index, slots: Index, foreign: Index, confidence: bool
+    ) -> list[Annotation]:
+        """Those of the `foreign` tokens that are tagged X are marked as foreign, and are their own lemmas."""
         if not len(tokens):
             fields = ["feats", *["FeatsConfidence"] * confidence, "lemma"]
             return [Annotation(field, Coded([b"_"], slots)) for field in fields]
@@ -110,11 +118,16 @@ class MorphPredictor:
             voices[ambiguous.take(verbs)] = self._chooser.voices(contexts.take(verbs, axis=1))
             if confidence:
                 certainty[ambiguous] = probability_of_best(scores, highest)
-        features = Coded(self._features(), candidates.bundles.array.take(chosen) * len(VOICES) + voices)
+        feature_ids = candidates.bundles.array.take(chosen) * len(VOICES) + voices
+        features = Coded([*self._features(), _FOREIGN_FEATURES], feature_ids)
+        foreign = self._unlisted(tokens.forms, foreign[upos.take(foreign) == _TAG_NUMBERS["X"]])
+        features.ids[foreign] = len(features.values) - 1
+        certainty[foreign] = 1
+        lemmas = candidates.lemmas(chosen).replaced(foreign, weave(tokens.forms.take(foreign)))
         annotations = [Annotation("feats", features)]
         if confidence:
             annotations.append(confidence_of("feats", certainty))
-        return [*annotations, Annotation("lemma", candidates.lemmas(chosen))]
+        return [*annotations, Annotation("lemma", lemmas)]
 
     def _scores_by_rank(self, contexts: Index, firsts: Index, counts: Index) -> list[Scores]:
         """Item `n` has the score of candidate `n` of each token that has so many. `counts` descends."""
