@@ -9,7 +9,8 @@ from urdutools.arrays.pieces import windows
 from urdutools.arrays.types import Mask
 from urdutools.errors import InputError
 from urdutools.formats.table import Table
-from urdutools.models.file import load_model
+from urdutools.languages.identifier import Identifier, is_foreign
+from urdutools.models.file import is_bundled, load_model
 from urdutools.models.header import SegmentHeader
 from urdutools.models.model import reading
 from urdutools.script.letters import ZWNJ
@@ -30,6 +31,8 @@ class Segmenter:
     def __init__(self, choices: Segmenting) -> None:
         self._joiner = choices.joiner
         model = load_model(choices.model)
+        # A model of the user's own may be for another language, and text that lacks its spaces has no words to judge.
+        self._identifier = Identifier() if is_bundled(model) and not choices.from_scratch else None
         whole = [entry.lstrip("!") for entry in choices.words if len(entry.split()) == 1]
         joined = [entry for entry in choices.words if len(entry.split()) > 1 and not entry.startswith("!")]
         apart = [entry[1:] for entry in choices.words if len(entry.split()) > 1 and entry.startswith("!")]
@@ -64,6 +67,10 @@ class Segmenter:
         return self._cuts(tokens, np.ones(len(tokens), bool), spaced, watch)
 
     def _cuts(self, tokens: Tokens, free: Mask, spaced: Mask, watch: Watch | None) -> Cuts:
+        if self._identifier:
+            is_ours = ~is_foreign(self._identifier(tokens.forms, tokens.bounds))
+            free = free & is_ours
+            spaced = spaced & is_ours & np.roll(is_ours, -1)
         cuts = self._cut(tokens, free, spaced)
         cuts.joiner = ZWNJ if self._joiner is None else self._joiner
         if self._compounder and len(tokens):
