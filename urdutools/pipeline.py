@@ -170,8 +170,11 @@ class Job:
         tokens = self.segmenter.tokens(tokens) if self.segmenter else tokens
         if to and to.name == "conllu":  # UD allows no space in an Urdu form, nor in the lemma made of it.
             tokens = with_solid_markers(tokens)
-        self.annotate(tokens, to.named if to else True)
+        named = to.named if to else True
         lines = line_ends(tokens.data).searchsorted(tokens.texts.starts)
+        if documents is not None and self.tagger:
+            tokens.recorded = documents.recorded(tokens, lines, self.plan.default_models and named)
+        self.annotate(tokens, named)
         if self.plan.offsets:
             counted_from = lines
             if documents is not None:

@@ -47,6 +47,8 @@ class Tokens:
     bounds: Index
     # What the stages and models so far have added, in their order.
     annotations: list[Annotation] = field(default_factory=list, kw_only=True)
+    # By field, what the input's records already say of tokens that were found anew in their text.
+    recorded: dict[str, Pieces] = field(default_factory=dict, kw_only=True)
 
     @classmethod
     def of(cls, sentences: Sequence[Sequence[str]]) -> "Tokens":
@@ -102,7 +104,7 @@ class Tokens:
 
     def given(self, name: str) -> Pieces | None:
         """The input's own values of a CoNLL-U field or MISC key, or None if it has no such column."""
-        return None
+        return self.recorded.get(name)
 
     def annotation(self, name: str) -> Annotation | None:
         """The latest annotation that a stage or model has made of a field."""

@@ -53,6 +53,20 @@ def test_only_a_named_morph_replaces_what_the_input_has():
     assert rows(run("tag", "-m", "morph", stdin=given))[0][2] == "کتاب"
 
 
+def test_jsonl_keeps_its_lemmas_and_lends_its_tags():
+    sentence = {"tokens": ["کی", "کتابیں"], "upos": ["VERB", "NOUN"], "lemma": [None, "پستک"]}
+    records = [{"text": "لڑکیاں\nآئیں"}, {"text": ""}, {"text": "کی کتابیں", "sentences": [sentence]}]
+    jsonl = "".join(json.dumps(record) + "\n" for record in records)
+
+    def lemmas(*flags):
+        return json.loads(run("tag", *flags, stdin=jsonl).splitlines()[-1])["sentences"][0]["lemma"]
+
+    assert lemmas() == ["کا", "پستک"]
+    assert lemmas("-m", "morph") == ["کرنا", "کتاب"]
+    changed = json.dumps({"text": "کتابیں", "sentences": [sentence]})
+    assert "lose their lemma" in run("tag", stdin=changed, status=1)
+
+
 def test_a_lexicon_gives_lemma_and_features(tmp_path):
     (tmp_path / "lexicon").write_text("کتابیں\tNOUN\tپستک\tCase=Acc,Dat|Gender=Masc\n", "utf-8")
     row = rows(run("tag", "--lexicon", tmp_path / "lexicon", stdin=TEXT))[1]
@@ -100,3 +114,10 @@ def test_the_ud_validator_finds_no_error_in_features(tmp_path):
     done = subprocess.run([*validator, tmp_path / "out.conllu"], capture_output=True, text=True)
     (planted,) = re.findall(r"L[1-4] MORPHO.*", done.stdout + done.stderr)
     assert "Neut" in planted
+
+
+def test_jsonl_gives_no_confidence_to_the_features_that_it_keeps():
+    record = {"text": "نئی کتابیں", "sentences": [{"tokens": ["نئی", "کتابیں"], "feats": ["Foreign=Yes", "_"]}]}
+    (sentence,) = json.loads(run("tag", "--confidence", stdin=json.dumps(record)))["sentences"]
+    assert sentence["FeatsConfidence"][0] is None
+    assert 0 < sentence["FeatsConfidence"][1] <= 1

@@ -4,9 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from urdutools.arrays.pieces import Pieces
 from urdutools.arrays.types import Index
 from urdutools.formats.table import Table
 from urdutools.streams.blocks import Block
+from urdutools.tokens import Tokens
 
 
 class Documents(Protocol):
@@ -24,6 +26,12 @@ class Documents(Protocol):
 
     def with_text(self, text: bytes) -> bytes:
         """The block as it came, but with the texts of a `text()` that was changed line for line."""
+
+    def recorded(self, tokens: Tokens, lines: Index, keep_morphology: bool) -> dict[str, Pieces]:
+        """By field, what the documents already say of these tokens, whose sentences start at these lines.
+
+        With `keep_morphology`, it is an error that they hold lemmas or features of other tokens.
+        """
 
     def origin(self, lines: Index) -> "Origin":
         """That of sentences which start at these lines of `text()`."""

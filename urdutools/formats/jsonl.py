@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +12,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from urdutools.arrays.pieces import Coded, Column, weave, where
+from urdutools.arrays.pieces import Coded, Column, Pieces, weave, where
 from urdutools.arrays.types import Index
 from urdutools.errors import InputError, OptionError
 from urdutools.formats.documents import Origin
@@ -28,6 +29,8 @@ Sentence: TypeAlias = dict[str, list[Any]]  # Under "tokens" and under each fiel
 
 _USUAL_ORDER = ("tokens", "", *CONLLU_FIELDS, "NER")
 _FRACTION = re.compile(rb"[01]\.[0-9]+|")
+_MORPHOLOGY = ("lemma", "feats")
+_READ_BACK = ("upos", "xpos", *_MORPHOLOGY)
 _BETWEEN = b"\n\n"  # What parts the records' texts. A blank line ends even a wrapped paragraph.
 
 
@@ -81,6 +84,32 @@ class Records:
         """That of sentences from the records at these lines of the file."""
         owners = np.searchsorted([record.number for record in self.records], numbers)
         return Origin(self.block, lambda: numbers, self, owners)
+
+    def recorded(self, tokens: Tokens, lines: Index, keep_morphology: bool) -> dict[str, Pieces]:
+        """By field, the values that the records already hold for these tokens, and `_` where they hold none."""
+        tokenized = [number for number, record in enumerate(self.records) if record.values.get(SENTENCES)]
+        if not tokenized:
+            return {}
+        firsts = tokens.bounds.take(lines.searchsorted(self.first_lines())).tolist()  # Of each record's tokens.
+        forms = tokens.forms.strings()
+        columns: defaultdict[str, list[str]] = defaultdict(lambda: ["_"] * len(tokens))
+        for number in tokenized:
+            record = self.records[number]
+            sentences = _sentences(record, self.block.source)
+            own = slice(firsts[number], firsts[number + 1])
+            same_tokens = _unspaced(_values(sentences, "tokens")) == _unspaced(forms[own])
+            for field in _READ_BACK:
+                values = _values(sentences, field)
+                if set(values) <= {"_"}:
+                    continue
+                if same_tokens:
+                    columns[field][own] = values
+                elif keep_morphology and field in _MORPHOLOGY:
+                    raise _tokens_would_change(field, record, self.block.source)
+        try:
+            return {field: Annotation.of(field, values).pieces() for field, values in columns.items()}
+        except UnicodeEncodeError:
+            raise InputError("a tag holds half a surrogate pair; mend the \\u escape", self.block.source) from None
 
     def as_written(self) -> bytes:
         return "".join(f"{record.line}\n" for record in self.records).encode()
@@ -163,6 +192,17 @@ def _sentences(record: Record, source: str) -> list[Sentence]:
     return sentences
 
 
+def _values(sentences: list[Sentence], key: str) -> list[str]:
+    """One for each token of the sentences, and each on one line."""
+    columns = (sentence.get(key, [None] * len(sentence["tokens"])) for sentence in sentences)
+    return [" ".join(_cell(value).split()) or "_" for column in columns for value in column]
+
+
+def _unspaced(forms: list[str]) -> list[str]:
+    """CoNLL-U output mends `RT @name:` to `RT@name:`, which is still the same token."""
+    return [form.replace(" ", "") for form in forms]
+
+
 def _is_sentence(value: object) -> bool:
     if not isinstance(value, dict) or not isinstance(value.get("tokens"), list):
         return False
@@ -211,8 +251,12 @@ def _with_earlier_tags(record: Record, line: str, source: str) -> str:
         merged = [{"tokens": [], **earlier, **sentence} for earlier, sentence in zip(kept, new, strict=True)]
         return with_value(line, SENTENCES, dumped(merged))
     lost = ", ".join(sorted({key for sentence in kept for key in sentence}))
+    raise _tokens_would_change(lost, record, source)
+
+
+def _tokens_would_change(lost: str, record: Record, source: str) -> InputError:
     cause = f"its tokens would change and lose their {lost}; remove {SENTENCES!r}, or convert it to conllu first"
-    raise InputError(cause, source, record.number)
+    return InputError(cause, source, record.number)
 
 
 def _are_numbers(annotation: Annotation) -> bool:

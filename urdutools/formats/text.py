@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from urdutools.arrays.pieces import weave, where
+from urdutools.arrays.pieces import Pieces, weave, where
 from urdutools.arrays.types import Index
 from urdutools.formats.documents import Origin
 from urdutools.formats.rows import Row, tables_of
@@ -32,6 +32,9 @@ class PlainText:
 
     def with_text(self, text: bytes) -> bytes:
         return text
+
+    def recorded(self, tokens: Tokens, lines: Index, keep_morphology: bool) -> dict[str, Pieces]:
+        return {}
 
     def origin(self, lines: Index) -> Origin:
         return Origin(self.block, lambda: lines + self.block.line)
