@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress
 from pathlib import Path
 from typing import Any
@@ -14,20 +14,24 @@ from bench.speed import PEER, our_model, peer_model
 from bench.timing import WORK, run, table
 from recipes.data import segmentation as boundaries
 from recipes.data.corrections import relabelled
+from recipes.data.languages import URDU_FILES, language_scores, lines_of
 from recipes.data.morphology import morphology_scores
 from recipes.data.uner import uner
 from urdutools import Pipeline, normalize
 from urdutools.corpus.corpus import read_corpus
 from urdutools.evaluation.accuracy import accuracy, entity_f1, predict
+from urdutools.languages.scores import load_weights
 from urdutools.models.file import load_model
 from urdutools.script.keys import fold
 from urdutools.script.letters import ZWNJ
 from urdutools.script.shapes import shape_of
+from urdutools.script.spelling import Spelling, nfc
 from urdutools.training.learners import LEARNERS
 
 CORPORA = ("udtb-upos", "mmpost")
 PEERS = {"reference tagger": "reference", "19-feature CRF": "plain", "UDPipe 1": "udpipe", "NLTK TnT": "nltk"}
 _MERGED = {"ADPT": "ADP", "CONJ": "CCONJ"}
+_ARABIC_KEYBOARD = str.maketrans("یکہھ", "يكهه")
 _SHAPES = {
     "links": (r"https?://[!-~]*[\w/]", ["LINK"]),
     "hashtags": (r"#\w*\pL\w*", ["HASH"]),
@@ -69,7 +73,7 @@ def bundled(corpora: Path) -> None:
     rows: list[Sequence[object]] = [
         [f"`{m}` on UDTB", with_interval(f"urdu-tag -m {m}", test)] for m in ("upos-large", "upos")
     ]
-    for name, text in (("ordinary", ordinary), ("Arabic-keyboard", ordinary.translate(str.maketrans("یکہھ", "يكهه")))):
+    for name, text in (("ordinary", ordinary), ("Arabic-keyboard", ordinary.translate(_ARABIC_KEYBOARD))):
         (WORK / "respelt").write_text(text, "utf-8")
         rows.append([f"`upos` on UDTB in {name} letters", with_interval("urdu-tag -m upos", WORK / "respelt")])
     treebank = corpora / "udtb/test.conllu"
@@ -112,6 +116,23 @@ def domains(corpora: Path) -> None:
     strict = sample.labels, predict(load_model("tweets"), sample)
     merged = ([re.sub("^PRON.*", "PRON", _MERGED.get(tag, tag)) for tag in tags] for tags in strict)
     table(f"`tweets` on {len(sample)} tokens of tweets", ["Strict", "Merged"], [[accuracy(*strict), accuracy(*merged)]])
+
+
+def languages(corpora: Path) -> None:
+    scores = language_scores(corpora, "test", load_weights())
+    arabic = lines_of(corpora, "arabic", "test")
+    scores["arabic lines that keep their letters"] = _percent_same(map(nfc, arabic), normalize("\n".join(arabic)))
+    for name in URDU_FILES:
+        typed = normalize("\n".join(lines_of(corpora, name, "test"))).translate(_ARABIC_KEYBOARD)
+        scores[f"{name} lines mended from an Arabic keyboard"] = _percent_same(
+            Spelling()(typed).split("\n"), normalize(typed)
+        )
+    table("Other languages", ["Measure", "Score"], scores.items())
+
+
+def _percent_same(lines: Iterable[str], text: str) -> float:
+    same = [line == other for line, other in zip(lines, text.split("\n"), strict=True)]
+    return 100 * sum(same) / len(same)
 
 
 def shapes(corpora: Path) -> None:

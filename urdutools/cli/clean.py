@@ -23,7 +23,7 @@ def command(min_words: int, dropped: str | None, **io: Any) -> None:
 
     A post is a line or a JSONL record, and those that stay are not changed. Posts are duplicates
     if they differ only in spelling, retweet markers, mentions, links, emoji and punctuation; the
-    first stays. Sindhi, Pashto, Punjabi, Arabic and Persian are told by their letters and commonest
+    first stays. Sindhi, Pashto, Punjabi, Arabic and Persian are told by their letters and
     words. Each distinct post takes 8 bytes of memory, and briefly up to 20. One process does the work.
     """
     cleaner = Cleaner(min_words)

@@ -26,6 +26,7 @@ def command(strip_diacritics: bool, digits: str | None, urdu_punctuation: bool, 
 
     Arabic and Persian look-alikes and presentation forms become Urdu letters; tatweel, direction
     marks and stray byte order marks go; odd spaces become a space; the result is NFC. Diacritics,
-    digits, Latin text, emoji and URLs stay. The number of lines never changes.
+    digits, Latin text, emoji and URLs stay. Sentences and quotations in Arabic, Persian and other
+    languages keep their letters. The number of lines never changes.
     """
     run_filter(Job(Plan(Spelling(strip_diacritics, digits, urdu_punctuation), to=to)), **io)

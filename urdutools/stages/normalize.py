@@ -1,5 +1,6 @@
 """Applies the text policy to a block, once per distinct chunk that could change. Foreign words keep their letters."""
 
+import re
 from functools import cached_property
 
 import numpy as np
@@ -10,17 +11,23 @@ from urdutools.arrays.vocabulary import TypeCache
 from urdutools.formats.edits import replace_forms, surface_rows
 from urdutools.formats.table import Table
 from urdutools.languages.identifier import Identifier, is_foreign
-from urdutools.script.letters import FULL_STOP
+from urdutools.script.letters import ARABIC_HEH, FULL_STOP, LOOK_ALIKES
 from urdutools.script.spelling import FOREIGN_TABLES, URDU_TABLES, Spelling, SpellingTables
 from urdutools.stages.chunks import Sieve, find_chunks
 from urdutools.stages.tokenize import Tokenizer
 from urdutools.tokens import line_ends
 
 _FULL_STOP = int.from_bytes(FULL_STOP.encode(), "little")
+# Without one of these, or a presentation form, a string comes out the same in any language.
+_AT_STAKE = re.compile(rf"[{''.join(LOOK_ALIKES)}{ARABIC_HEH}\N{{ARABIC TATWEEL}}\uFB50-\uFDFF\uFE70-\uFEFC]")
 
 
 def apply_edits(data: bytes, old: Pieces, new: Pieces) -> bytes:
     return splice(data, (old.starts, old.ends, [new]))
+
+
+def _have_letters_at_stake(strings: list[str]) -> tuple[Array, Index]:
+    return np.fromiter(map(bool, map(_AT_STAKE.search, strings)), bool, len(strings)), np.ones(len(strings), np.intp)
 
 
 class _Respeller:
@@ -47,7 +54,7 @@ class _Respeller:
 
 
 class Normalizer:
-    """Only the surroundings of a string that the Urdu policy would change are asked for their language.
+    """Only the surroundings of a string whose letters the Urdu policy would change are asked for their language.
 
     They are asked as that policy spells them, so the answer is the same when the output is normalized again.
     """
@@ -57,6 +64,7 @@ class Normalizer:
         self._sieve = Sieve(spelling.inert())
         self._as_urdu = _Respeller(spelling, URDU_TABLES)
         self._as_foreign = _Respeller(spelling, FOREIGN_TABLES)
+        self._at_stake = TypeCache(_have_letters_at_stake)
 
     @cached_property
     def _identifier(self) -> Identifier:
@@ -69,11 +77,12 @@ class Normalizer:
     def _urdu_changes(self, strings: Pieces) -> tuple[Index, Pieces]:
         return self._as_urdu(strings, self._sieve(bytes(strings.data), strings.starts, strings.ends))
 
-    def _sparing(self, strings: Pieces, changed: Index, new: Pieces, foreign: Mask) -> tuple[Index, Pieces]:
-        """The changes, with those that are `foreign` made again by the policy that keeps letters."""
+    def _sparing(self, strings: Pieces, changed: Index, new: Pieces, foreign: Index) -> tuple[Index, Pieces]:
+        """The changes, with those at the places `foreign` made again by the policy that keeps letters."""
         tidied, tidy = self._as_foreign(strings, changed[foreign])
         places = changed.searchsorted(tidied)
-        stands = ~foreign
+        stands = np.ones(len(changed), bool)
+        stands[foreign] = False
         stands[places] = True
         return changed[stands], new.replaced(places, tidy).take(stands.nonzero()[0])
 
@@ -82,27 +91,31 @@ class Normalizer:
         starts, ends = find_chunks(data)
         chunks = Pieces(data, starts, ends - starts)
         changed, new = self._urdu_changes(chunks)
-        if len(changed):
-            changed, new = self._sparing(chunks, changed, new, self._foreign_chunks(chunks, changed, new))
+        asked = self._at_stake.values(chunks.take(changed)).nonzero()[0]
+        if len(asked):
+            foreign = self._foreign_chunks(chunks, changed, new, changed.take(asked))
+            changed, new = self._sparing(chunks, changed, new, asked[foreign])
         return chunks.take(changed), new
 
-    def _foreign_chunks(self, chunks: Pieces, changed: Index, new: Pieces) -> Mask:
-        """Whether each changed chunk holds a foreign word. Nothing beyond a full stop or a line end bears on that."""
+    def _foreign_chunks(self, chunks: Pieces, changed: Index, new: Pieces, asked: Index) -> Mask:
+        """Whether each `asked` chunk holds a foreign word. Nothing beyond a full stop or a line end bears on that."""
         data = bytes(chunks.data)
         is_bound = np.zeros(len(chunks.starts) + 1, bool)
-        is_bound[1:] = windows(b"\n" + data, "<u2")[chunks.ends - 1] == _FULL_STOP
+        is_bound[1:] = windows(data, "<u2")[chunks.ends - len(FULL_STOP.encode())] == _FULL_STOP
         is_bound[chunks.starts.searchsorted(line_ends(data))] = True
         is_bound[[0, -1]] = True
-        near, bounds = _surroundings(changed, is_bound.nonzero()[0])
+        near, bounds = _surroundings(asked, is_bound.nonzero()[0])
         places = near.searchsorted(changed)
+        are_near = (near.take(places, mode="clip") == changed).nonzero()[0]
         is_last = np.zeros(len(near), bool)
         is_last[bounds[1:] - 1] = True
-        text = weave(chunks.take(near).replaced(places, new), where(is_last, b"\n", b" "))
+        respelt = chunks.take(near).replaced(places.take(are_near), new.take(are_near))
+        text = weave(respelt, where(is_last, b"\n", b" "))
 
         tokens = self._tokenizer(bytes(text.data))
         foreign_starts = tokens.starts[is_foreign(self._identifier(tokens.forms, tokens.bounds))]
-        asked = text.take(places)
-        return foreign_starts.searchsorted(asked.starts) < foreign_starts.searchsorted(asked.ends)
+        spans = text.take(near.searchsorted(asked))
+        return foreign_starts.searchsorted(spans.starts) < foreign_starts.searchsorted(spans.ends)
 
     def text(self, data: bytes) -> bytes:
         return apply_edits(data, *self.edits(data))
@@ -112,13 +125,14 @@ class Normalizer:
         form_column = 1 if table.conllu else 0
         forms = table.cells(form_column, lines)
         changed, new = self._urdu_changes(forms)
-        if len(changed) and len(table):
+        asked = self._at_stake.values(forms.take(changed)).nonzero()[0]
+        if len(asked) and len(table):
             # A multiword token goes by its first word.
-            tokens = table.rows.searchsorted(lines.take(changed)).clip(max=len(table) - 1)
+            tokens = table.rows.searchsorted(lines.take(changed.take(asked))).clip(max=len(table) - 1)
             near, bounds = _surroundings(tokens, table.bounds)
             respelt = forms.replaced(changed, new).take(lines.searchsorted(table.rows.take(near)))
             foreign = is_foreign(self._identifier(respelt, bounds)).take(near.searchsorted(tokens))
-            changed, new = self._sparing(forms, changed, new, foreign)
+            changed, new = self._sparing(forms, changed, new, asked[foreign])
         old_forms = forms.take(changed).list()
         # A form of nothing but invisible characters stays, as its row must keep a form.
         values = [form.strip() or old for form, old in zip(new.list(), old_forms, strict=True)]
