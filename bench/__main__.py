@@ -10,6 +10,7 @@ SECTIONS = {
     section.__name__: section
     for section in (
         *(quality.taggers, quality.bundled, quality.domains, quality.shapes, quality.segmentation),
+        quality.languages,
         *(speed.tagging, speed.training, speed.stages, speed.scoring, speed.formats, speed.api, speed.memory),
     )
 }

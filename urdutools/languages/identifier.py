@@ -26,7 +26,7 @@ _LANGUAGE_OF_KIND[Kind.OTHER_SCRIPT] = LANGUAGES.index("other")
 _LEAST_CLUE = 3 * NAT
 _LEAST_CLUES = 7 * NAT
 _REPEAT_DIVISOR = 4  # A word said again at once, as in laughter, adds little evidence.
-# What each end of a run costs. These were tuned on dev data, with a false run counting for more than a missed one.
+# What each end of a run costs. A false run does more harm than a missed one, so these are high: dev news has none.
 _COST_AT_STOP = 3 * NAT
 _COST_AT_PAUSE = 6 * NAT
 _COST_BETWEEN_WORDS = 10 * NAT

@@ -50,7 +50,7 @@ class _Respeller:
         """Those of the chosen strings that change, and what they become."""
         cached_bytes, starts, lengths = self._cache(strings.take(chosen))
         changed = lengths.nonzero()[0]
-        return chosen[changed], weave(Pieces(cached_bytes, starts[changed], lengths[changed] - len(b"\n")))
+        return chosen[changed], Pieces(cached_bytes, starts[changed], lengths[changed] - len(b"\n"))
 
 
 class Normalizer:
@@ -135,7 +135,7 @@ class Normalizer:
             changed, new = self._sparing(forms, changed, new, asked[foreign])
         old_forms = forms.take(changed).list()
         # A form of nothing but invisible characters stays, as its row must keep a form.
-        values = [form.strip() or old for form, old in zip(new.list(), old_forms, strict=True)]
+        values = [form.strip() or old for form, old in zip(weave(new).list(), old_forms, strict=True)]
         return replace_forms(table, lines.take(changed), values)
 
 
