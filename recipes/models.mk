@@ -65,7 +65,7 @@ $(BUILT)/tweets.done: recipes/models/tweets.py $(BUILT)/upos.done $(BUILT)/cle.d
 $(BUILT)/ner.done: recipes/models/ner.py $(BUILT)/classes.done $(BUNDLING) recipes/data/uner.py $(CORPORA)/uner/uner.txt
 	$(call step)
 
-$(BUILT)/lexicon.done: recipes/models/lexicon.py recipes/data/usage.py $(BUILT)/heh-words.done $(PROPBANK) $(GRAMMAR)
+$(BUILT)/lexicon.done: $(wildcard recipes/models/lexicon/*.py) recipes/data/usage.py $(BUILT)/heh-words.done $(PROPBANK) $(GRAMMAR)
 	$(call step)
 
 $(BUILT)/morph.done: recipes/models/morph.py recipes/data/morphology.py $(BUILT)/lexicon.done $(BUNDLING) $(TRAINING)
