@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from urdutools.arrays.pieces import Pieces, ranges, splice, weave, where, windows
+from urdutools.arrays.pieces import Pieces, ranges, splice, weave, where
 from urdutools.arrays.types import Array, Index, Mask
 from urdutools.arrays.vocabulary import TypeCache
 from urdutools.formats.edits import replace_forms, surface_rows
@@ -17,7 +17,7 @@ from urdutools.stages.chunks import Sieve, find_chunks
 from urdutools.stages.tokenize import Tokenizer
 from urdutools.tokens import line_ends
 
-_FULL_STOP = int.from_bytes(FULL_STOP.encode(), "little")
+_STOP_FIRST_BYTE, _STOP_LAST_BYTE = FULL_STOP.encode()
 # Without one of these, or a presentation form, a string comes out the same in any language.
 _AT_STAKE = re.compile(rf"[{''.join(LOOK_ALIKES)}{ARABIC_HEH}\N{{ARABIC TATWEEL}}\uFB50-\uFDFF\uFE70-\uFEFC]")
 
@@ -101,7 +101,10 @@ class Normalizer:
         """Whether each `asked` chunk holds a foreign word. Nothing beyond a full stop or a line end bears on that."""
         data = bytes(chunks.data)
         is_bound = np.zeros(len(chunks.starts) + 1, bool)
-        is_bound[1:] = windows(data, "<u2")[chunks.ends - len(FULL_STOP.encode())] == _FULL_STOP
+        raw = np.frombuffer(data, np.uint8)
+        last_bytes = chunks.ends - 1
+        stopped = (raw.take(last_bytes) == _STOP_LAST_BYTE).nonzero()[0]
+        is_bound[stopped + 1] = raw.take(last_bytes.take(stopped) - 1) == _STOP_FIRST_BYTE
         is_bound[chunks.starts.searchsorted(line_ends(data))] = True
         is_bound[[0, -1]] = True
         near, bounds = _surroundings(asked, is_bound.nonzero()[0])
@@ -109,7 +112,7 @@ class Normalizer:
         are_near = (near.take(places, mode="clip") == changed).nonzero()[0]
         is_last = np.zeros(len(near), bool)
         is_last[bounds[1:] - 1] = True
-        respelt = chunks.take(near).replaced(places.take(are_near), new.take(are_near))
+        respelt = chunks.take(near).replaced(places.take(are_near), weave(new.take(are_near)))
         text = weave(respelt, where(is_last, b"\n", b" "))
 
         tokens = self._tokenizer(bytes(text.data))
