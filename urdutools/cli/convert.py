@@ -12,7 +12,7 @@ from urdutools.corpus.selection import parse_columns
 from urdutools.errors import OptionError
 from urdutools.formats.reader import Reader
 from urdutools.formats.registry import REGISTRY, format_named, format_of_path
-from urdutools.formats.tagsets import read_tagset, tagset_names
+from urdutools.formats.tagsets import read_mapping, tagset_names
 from urdutools.streams.output import open_output
 
 
@@ -74,7 +74,7 @@ def command(
     in_place = Guard(click.get_current_context()).rewrites_input
     conversion = Conversion(
         columns=parse_columns(columns) if columns else (),
-        tagset=read_tagset(tagset, encoding) if tagset else None,
+        tagset=read_mapping(tagset, encoding) if tagset else None,
         reader=Reader(formats, encoding, field=field),
         to=format_named(to) if to else format_of_path(output),
         sheet=sheet,

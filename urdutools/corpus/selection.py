@@ -15,7 +15,8 @@ from urdutools.formats.labels import label_column
 from urdutools.formats.misc import CONFIDENCE, blank_of, confidence_key, read_item, read_items
 from urdutools.formats.registry import Format
 from urdutools.formats.table import Table, is_digit, misc_key
-from urdutools.formats.tagsets import Meaning
+from urdutools.formats.tagsets import ANY_TAG, Meaning, word_rows
+from urdutools.script.keys import fold
 from urdutools.tokens import Annotation, Tokens
 
 _MOST_COLUMNS = 16_384  # As in Excel.
@@ -158,7 +159,28 @@ def mapped_tags(table: Table, tags: Pieces, tagset: Mapping[str, Meaning]) -> An
         token = (ids == new.index(b"")).argmax()
         cause = f"the tag {values[ids[token]].decode()!r} is not in the tagset; mend it, or give --map a file"
         raise table.block.error(cause, table.line_numbers[table.rows[token]])
-    return Annotation("upos", Coded(new, ids))
+    mapped = Coded(new, ids)
+    if rows := word_rows(tagset):
+        mapped = _with_word_rows(mapped, [value.decode() for value in values], table.forms, rows)
+    return Annotation("upos", mapped)
+
+
+def _with_word_rows(mapped: Coded, old_tags: list[str], forms: Pieces, rows: Mapping[tuple[str, str], str]) -> Coded:
+    """A word matches in any spelling of its key. A row for its tag outranks one for any tag."""
+    row_keys = fold([word for word, _ in rows])
+    by_key = {(key, tag): new.encode() for key, ((_, tag), new) in zip(row_keys, rows.items(), strict=True)}
+    types, type_ids = coded(forms)
+    keys = fold([form.decode() for form in types])
+    pairs, pair_ids = np.unique(type_ids.astype(np.intp) * len(old_tags) + mapped.ids, return_inverse=True)
+    new_tags = []
+    for pair in pairs.tolist():
+        word, tag = divmod(pair, len(old_tags))
+        new = mapped.values[tag]
+        if old_tags[tag] not in ("", "_"):
+            new = by_key.get((keys[word], old_tags[tag])) or by_key.get((keys[word], ANY_TAG), new)
+        new_tags.append(new)
+    distinct = coded(Pieces.of(new_tags))
+    return Coded(distinct.values, distinct.ids.take(pair_ids))
 
 
 def _column(table: Table, name: str) -> Pieces:

@@ -1,7 +1,7 @@
 """Tagsets: the known ones, with a description and a universal tag for each tag, and what a set of labels is."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from urdutools.formats.headers import HEADER_LINES
 from urdutools.streams.reader import read_lines
 
 FOLDER = Path(__file__).parents[1] / "data/tagsets"
+ANY_TAG = "*"
 _SPAN_MARKS = "BIMELSU"  # Begin; inside or middle; end or last; single or unit.
 
 
@@ -23,6 +24,23 @@ def tagset_names() -> list[str]:
 
 
 def read_tagset(name: str, encoding: str = "utf-8") -> dict[str, Meaning]:
+    """The tags of a mapping, without its rows for single words."""
+    mapping = read_mapping(name, encoding)
+    for_words = {f"{word}/{tag}" for word, tag in word_rows(mapping)}
+    return {tag: meaning for tag, meaning in mapping.items() if tag not in for_words}
+
+
+def word_rows(mapping: Mapping[str, Meaning]) -> dict[tuple[str, str], str]:
+    """From a word and a tag to the new tag, for the rows that start with word/TAG or word/*."""
+    rows = {}
+    for entry, meaning in mapping.items():
+        word, _, tag = entry.rpartition("/")
+        if word and (tag == ANY_TAG or tag in mapping):
+            rows[word, tag] = meaning.upos
+    return rows
+
+
+def read_mapping(name: str, encoding: str = "utf-8") -> dict[str, Meaning]:
     """A known tagset by its name, or a file whose lines are a tag, what it maps to, and any description."""
     if name.lower() in tagset_names():
         name, encoding = str(FOLDER / f"{name.lower()}.tsv"), "utf-8"
