@@ -12,20 +12,24 @@ from urdutools.bootstrap.corrections import DOUBT, read_corrections
 from urdutools.corpus.corpus import Corpus, read_corpus
 from urdutools.corpus.reading import forms_of, read_tokens
 from urdutools.errors import InputError
-from urdutools.evaluation.accuracy import model_accuracy
+from urdutools.evaluation.accuracy import accuracy, predict
 from urdutools.formats.cells import inert
 from urdutools.formats.columns import write_columns
 from urdutools.formats.reader import Reader
-from urdutools.models.file import save_model
+from urdutools.models.file import save_model, to_bytes
+from urdutools.models.header import TaggerHeader
+from urdutools.models.model import Model
 from urdutools.models.tagger import BlockTagger
 from urdutools.streams.output import open_output
 from urdutools.streams.reader import read_lines
 from urdutools.tokens import Tokens
+from urdutools.training.adaptation.adapt import adapt, check_base, load_base
 from urdutools.training.settings import Settings
 from urdutools.training.train import train
 
 CHOICES = ("least-confident", "random")
 
+_NO_SCORE = "NA"  # In the log of a loop that has no dev set.
 _DOUBTFUL = 0.9  # A tag with a lower probability is marked.
 _SHORT = 5  # Added to a sentence's length, so that the least confident are not all fragments.
 
@@ -35,6 +39,7 @@ class Loop:
 
     def __init__(self, folder: str | Path) -> None:
         self.folder = Path(folder)
+        self.base = self.folder / "base.model"  # If it is there, each round adapts it.
 
     def file(self, number: int, kind: str) -> Path:
         return self.folder / f"round-{number}.{kind}"
@@ -45,23 +50,34 @@ class Loop:
             raise InputError("holds no loop; make one with: urdu-bootstrap start", str(self.folder))
         return list(takewhile(lambda number: self.file(number, kind).exists(), count(1)))
 
-    def start(self, seed: Corpus, dev: Corpus, raw: Iterable[Tokens], tags: Iterable[str]) -> None:
+    def start(
+        self,
+        seed: Corpus | None,
+        dev: Corpus | None,
+        raw: Iterable[Tokens],
+        tags: Iterable[str],
+        base: Model | None = None,
+    ) -> None:
+        """It needs a seed corpus, a base model, or both."""
         if (self.folder / "pool.tsv").exists():
             raise InputError("holds a loop already; go on with it, or name a new folder", str(self.folder))
-        tagged = set(forms_of([seed.tokens(), dev.tokens()]))
+        corpora = {name: corpus for name, corpus in (("seed.tsv", seed), ("dev.tsv", dev)) if corpus}
+        tagged = set(forms_of([corpus.tokens() for corpus in corpora.values()]))
         pool = [sentence for sentence in dict.fromkeys(forms_of(raw)) if sentence not in tagged]
         if not pool:
             raise InputError("the raw text has no sentence that is not tagged already")
-        texts = {
-            "seed.tsv": seed.as_columns(),
-            "dev.tsv": dev.as_columns(),
-            "tags.txt": "".join(f"{tag}\n" for tag in sorted({*tags, *seed.labels, *dev.labels})).encode(),
-            "pool.tsv": write_columns(Tokens.of(pool), []),
-        }
-        for name, text in texts.items():
+        allowed = set(tags).union(*(corpus.labels for corpus in corpora.values()))
+        texts = {name: corpus.as_columns() for name, corpus in corpora.items()}
+        if base:
+            _check_base(base, corpora.values())
+            allowed.update(base.header_of(TaggerHeader).labels)
+            texts[self.base.name] = to_bytes(base)
+        texts["tags.txt"] = "".join(f"{tag}\n" for tag in sorted(allowed)).encode()
+        texts["pool.tsv"] = write_columns(Tokens.of(pool), [])  # Last, as it marks a finished start.
+        for name in ("seed.tsv", "dev.tsv", self.base.name, "tags.txt"):
             path = self.folder / name
-            if path.exists() and path.read_bytes() != text:
-                raise InputError("would be replaced; name a new folder for the loop", str(path))
+            if path.exists() and path.read_bytes() != texts.get(name):
+                raise InputError("would be replaced or taken for the loop's own; name a new folder", str(path))
         self.folder.mkdir(parents=True, exist_ok=True)
         for name, text in texts.items():
             _write(self.folder / name, text)
@@ -69,10 +85,18 @@ class Loop:
     def train(self, settings: Settings) -> dict[str, str]:
         """Trains on all that is corrected, and logs and returns the round's figures."""
         rounds = self.rounds()
-        corpus = _tagged(self.folder / "seed.tsv", *(self.file(number, "added.tsv") for number in rounds))
-        model = train(corpus, settings)
-        score = model_accuracy(model, _tagged(self.folder / "dev.tsv"))
-        model.header.scores = {"dev accuracy": round(score, 2)}
+        base = load_base(str(self.base)) if self.base.exists() else None
+        seed = self.folder / "seed.tsv"
+        files = [seed] if seed.exists() or not base else []
+        files += [self.file(number, "added.tsv") for number in rounds]
+        corpus = _tagged(*files) if files else Corpus.of([])
+        model = _learn(base, corpus, settings)
+        logged_score = _NO_SCORE
+        if (self.folder / "dev.tsv").exists():
+            dev = _tagged(self.folder / "dev.tsv")
+            score = accuracy(dev.labels, predict(model, dev))
+            model.header.scores = {"dev accuracy": round(score, 2)}
+            logged_score = f"{score:.2f}"
         guessed = [tag for number in rounds for tag in _tagged(self.file(number, "picked.tsv")).labels]
         corrected = corpus.labels[len(corpus) - len(guessed) :]
         figures = {
@@ -81,7 +105,7 @@ class Loop:
             "tokens": str(len(corpus)),
             "checked": str(len(guessed)),
             "changed": str(sum(map(str.__ne__, guessed, corrected))),
-            "accuracy": f"{score:.2f}",
+            "accuracy": logged_score,
         }
         self._log(figures)
         save_model(model, self.file(len(rounds), "model"))
@@ -123,7 +147,7 @@ class Loop:
             mean_doubts = np.add.reduceat(doubts, tokens.bounds[:-1]) / (tokens.sizes + _SHORT)
             order = np.argsort(-mean_doubts, kind="stable")
         chosen = Tokens.of([pool[index] for index in np.sort(order[:size]).tolist()])
-        tags, probabilities = tagger(chosen)
+        tags, probabilities, *_ = tagger(chosen)  # Any lemmas follow.
         return write_columns(chosen, [probabilities, tags])
 
     def check(self, encoding: str) -> tuple[dict[int, Corpus], list[InputError]]:
@@ -149,6 +173,19 @@ class Loop:
             text = batch.as_columns()
             if not path.exists() or path.read_bytes() != text:  # An untouched file spares make its work.
                 _write(path, text)
+
+
+def _learn(base: Model | None, corpus: Corpus, settings: Settings) -> Model:
+    if not base:
+        return train(corpus, settings)
+    return adapt(base, corpus, settings) if corpus else base
+
+
+def _check_base(base: Model, corpora: Iterable[Corpus]) -> None:
+    if len(BlockTagger([base]).only_predictor.decoder.columns) > 1:
+        raise InputError("reads other columns than the words, which a loop does not keep", base.name)
+    for corpus in corpora:
+        check_base(base, corpus)
 
 
 def _for_correcting(batch: Corpus) -> bytes:

@@ -8,21 +8,30 @@ from click.core import ParameterSource
 
 from urdutools.bootstrap.loop import CHOICES, Loop
 from urdutools.cli.common import options
-from urdutools.cli.common.learning import learner_options, say_terms, settings_from, stopping_at_once
+from urdutools.cli.common.learning import (
+    check_adapting,
+    column_for,
+    learner_options,
+    say_terms,
+    settings_from,
+    stopping_at_once,
+)
 from urdutools.cli.common.progress import Progress
-from urdutools.corpus.corpus import read_corpus
+from urdutools.corpus.corpus import Corpus, read_corpus
 from urdutools.corpus.reading import read_tokens
 from urdutools.errors import OptionError
 from urdutools.formats.reader import Reader
 from urdutools.formats.registry import LABELLED, TABLES
 from urdutools.formats.tagsets import read_tagset
 from urdutools.models.file import load_model
+from urdutools.models.header import TaggerHeader
 from urdutools.script.keys import fitting_fold
+from urdutools.training.adaptation.adapt import load_base
 from urdutools.training.learners import LEARNERS
 
 # The flags of each step. All that are not named here are the learner's.
 _STEPS = {
-    "start": ("train", "dev", "raw", "tagset", "column"),
+    "start": ("base", "train", "dev", "raw", "tagset", "column"),
     "train": (),
     "pick": ("size", "choose"),
     "check": (),
@@ -39,13 +48,20 @@ _COMMON = ("step", "folder", "seed", "encoding", "jobs", "quiet")
     "cp loop/round-1.todo.tsv loop/round-1.corrected.tsv  # and correct its tags",
     "urdu-bootstrap add loop",
     "urdu-bootstrap train loop",
+    "urdu-bootstrap start adapting --base upos --raw news.txt",
 )
 @click.argument("step", type=click.Choice(list(_STEPS)))
 @click.argument("folder", type=click.Path(file_okay=False))
+@click.option(
+    "--base",
+    metavar="NAME|PATH",
+    shell_complete=options.complete_model,
+    help="start: a tagger that each round adapts. Then --train is not needed.",
+)
 @click.option("--train", type=options.PATH, metavar="FILE", help="start: the sentences that are tagged already.")
 @click.option("--dev", type=options.PATH, metavar="FILE", help="start: tagged sentences to score on.")
 @click.option("--raw", type=options.PATH, metavar="FILE", help="start: text or CoNLL to pick batches from.")
-@click.option("--tagset", metavar="NAME|FILE", help="start: allow these tags too, beside those of the two files.")
+@click.option("--tagset", metavar="NAME|FILE", help="start: allow these tags, beside those of the files and base.")
 @options.column
 @click.option("--size", type=options.POSITIVE, default=100, metavar="N", help="pick: sentences (default: 100).")
 @click.option("--choose", type=click.Choice(CHOICES), default=CHOICES[0], help=f"pick: how (default: {CHOICES[0]}).")
@@ -57,7 +73,7 @@ _COMMON = ("step", "folder", "seed", "encoding", "jobs", "quiet")
 def command(step: str, folder: str, learner: str, encoding: str, jobs: int | None, quiet: bool, **flags: Any) -> None:
     """Grow a tagged corpus by correcting a tagger's guesses, round by round.
 
-    start fills FOLDER. train learns from all that is corrected, and logs the dev score in log.tsv.
+    start fills FOLDER. train learns from all that is corrected, and logs any dev score in log.tsv.
     pick writes round-N.todo.tsv, with ? after each doubtful tag; correct it, and save it as
     round-N.corrected.tsv. check lists that file's faults by line, and add takes it in if it has none.
     Neither of those two files is ever overwritten, and an interrupted step can be run again.
@@ -69,19 +85,15 @@ def command(step: str, folder: str, learner: str, encoding: str, jobs: int | Non
             raise OptionError(f"--{name.replace('_', '-')} is for the step {owners.get(name, 'train')}")
     loop, own = Loop(folder), {name: flags.pop(name) for name in owners}
     if step == "start":
-        if not (own["train"] and own["dev"] and own["raw"]):
-            raise OptionError("start needs --train, --dev and --raw")
-        seed, dev = (read_corpus([own[name]], own["column"], Reader(LABELLED, encoding)) for name in ("train", "dev"))
-        raw = read_tokens(
-            [own["raw"]], Reader(("text", *TABLES), encoding), normalize=fitting_fold(seed.forms) == "urdu"
-        )
-        loop.start(seed, dev, raw, read_tagset(own["tagset"], encoding) if own["tagset"] else ())
+        _start(loop, own, encoding)
         message = f"started {folder}; the next step is train"
     elif step == "train":
+        if loop.base.exists():
+            check_adapting(["learner", *flags])
         with stopping_at_once(), Progress(quiet) as progress:
             figures = loop.train(replace(settings_from([learner], encoding, flags)[0], progress=progress.set))
         if not quiet:
-            say_terms(load_model(loop.file(int(figures["round"]), "model")))
+            say_terms(load_model(loop.file(int(figures["round"]), "model")), adapted=loop.base.exists())
         message = ", ".join(map(" ".join, figures.items()))
     elif step == "pick":
         todo = str(loop.pick(own["size"], own["choose"], flags["seed"]))
@@ -97,3 +109,25 @@ def command(step: str, folder: str, learner: str, encoding: str, jobs: int | Non
         message = f"round {max(batches)} {'is added' if step == 'add' else 'has no fault'}"
     if not quiet:
         options.say(message)
+
+
+def _start(loop: Loop, flags: dict[str, Any], encoding: str) -> None:
+    if not (flags["raw"] and (flags["train"] or flags["base"])):
+        raise OptionError("start needs --raw, and --train or --base")
+    base = load_base(flags["base"]) if flags["base"] else None
+    reader = Reader(LABELLED, encoding)
+
+    def tagged(path: str | None) -> Corpus | None:
+        if not path:
+            return None
+        column = flags["column"] or (column_for(base, path, reader) if base else None)
+        return read_corpus([path], column, reader)
+
+    seed = tagged(flags["train"])
+    if base:
+        normalize = "normalize" in base.header_of(TaggerHeader).stages
+    else:
+        normalize = seed is not None and fitting_fold(seed.forms) == "urdu"
+    raw = read_tokens([flags["raw"]], Reader(("text", *TABLES), encoding), normalize=normalize)
+    tags = read_tagset(flags["tagset"], encoding) if flags["tagset"] else ()
+    loop.start(seed, tagged(flags["dev"]), raw, tags, base)

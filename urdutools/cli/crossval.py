@@ -55,7 +55,7 @@ def command(
     report = {name: flags.pop(name) for name in ("to", "as_json", "output", "quiet")}
     if plot:
         plots.check_picture(plot)
-    chosen = settings_from(list(dict.fromkeys(learners or ["crf"])), encoding, flags)
+    chosen = settings_from(list(dict.fromkeys(learners or ["crf"])), encoding, flags, column)
     corpus = read_corpus(files, column, Reader(formats, encoding))
     parts = deal(corpus.documents, [1] * folds, by, flags["seed"], ", ".join(corpus.sources))
     trials = [Trial(settings, size, fold) for settings in chosen for size in sizes for fold in range(folds)]

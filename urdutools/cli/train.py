@@ -9,7 +9,14 @@ import click
 from click.core import ParameterSource
 
 from urdutools.cli.common import options
-from urdutools.cli.common.learning import learner_options, say_terms, settings_from, stopping_at_once
+from urdutools.cli.common.learning import (
+    check_adapting,
+    column_for,
+    learner_options,
+    say_terms,
+    settings_from,
+    stopping_at_once,
+)
 from urdutools.cli.common.progress import Progress
 from urdutools.corpus.corpus import base_names, read_corpus
 from urdutools.corpus.reading import read_tokens
@@ -17,8 +24,11 @@ from urdutools.errors import InputError, OptionError
 from urdutools.formats.reader import Reader
 from urdutools.formats.registry import LABELLED
 from urdutools.models.file import to_bytes
+from urdutools.models.header import TaggerHeader
+from urdutools.models.model import Model
 from urdutools.models.sources import Source
 from urdutools.streams.output import open_output
+from urdutools.training.adaptation.adapt import adapt, load_base
 from urdutools.training.classes import train_classes
 from urdutools.training.learners import LEARNERS
 from urdutools.training.segmenter import train_segmenter, word_runs
@@ -36,6 +46,7 @@ _TASK_FLAGS = {
     "train",
     "urdu-train -o my.model train.tsv",
     "urdu-train --learner hmm --dev test.tsv -o hmm.model train.tsv",
+    "urdu-train --base upos -o adapted.model train.tsv",
     "urdu-train --task classes -o my.classes train.tsv",
     "urdu-train --classes my.classes -o own.model train.tsv",
 )
@@ -45,6 +56,12 @@ _TASK_FLAGS = {
     "--task", type=click.Choice(("tag", "segment", "classes")), default="tag", help="What to learn (default: tag)."
 )
 @click.option("--learner", type=click.Choice(list(LEARNERS)), default="crf", help="How to learn it (default: crf).")
+@click.option(
+    "--base",
+    metavar="NAME|PATH",
+    shell_complete=options.complete_model,
+    help="Adapt this tagger to the files, which may be a few sentences.",
+)
 @options.column
 @click.option("--lemmas", metavar="NAME|N", help="Learn the lemmas of this column too, guided by the tags.")
 @click.option("--dev", type=options.PATH, metavar="FILE", help="Score on FILE and record the result in the model.")
@@ -65,6 +82,7 @@ def command(
     output: str,
     task: str,
     learner: str,
+    base: str | None,
     column: str | None,
     lemmas: str | None,
     dev: str | None,
@@ -81,13 +99,20 @@ def command(
     A tagger learns from columns, CoNLL-U, word/TAG pairs or inline entity markup. A segmenter
     learns from rightly spaced text or CoNLL, in which a ZWNJ or _ parts a compound. Word classes
     are learnt from raw text, for later training to use. The same data and settings give the same file.
+
+    With --base, a bundled or own tagger takes up your corrections and keeps what else it knew.
     """
     if output == "-" and os.isatty(1):
         raise OptionError("a model is not text; name its file with -o")
     _check_flags(task)
+    if base is not None:
+        check_adapting(["learner", "lemmas", *flags])
     _check_writable(output)
+    base_model = None if base is None else load_base(base)
     with stopping_at_once(), Progress(quiet) as progress:
-        settings = replace(settings_from([learner], encoding, flags)[0], terms=terms or "", progress=progress.set)
+        settings = replace(
+            settings_from([learner], encoding, flags, column)[0], terms=terms or "", progress=progress.set
+        )
         if task == "classes":
             # Keys fold the spelling of Urdu, and text in another language must keep its own.
             tokens = read_tokens(files, Reader(formats, encoding), normalize=False)
@@ -101,14 +126,26 @@ def command(
             model.header.sources = [own, *model.header.sources]
         else:
             reader = Reader(formats if len(formats) == 1 else LABELLED, encoding)
+            if base_model and not column:
+                column = column_for(base_model, files[0] if files else "-", reader)
             corpus = read_corpus(files, column, reader, lemmas)
-            model = train(corpus, replace(settings, dev=read_corpus([dev], column, reader, lemmas) if dev else None))
+            settings = replace(settings, dev=read_corpus([dev], column, reader, lemmas) if dev else None)
+            model = adapt(base_model, corpus, settings) if base_model else train(corpus, settings)
     with open_output(output, compress=False) as stream:
         stream.write(to_bytes(model))
     if not quiet:
-        say_terms(model)
+        say_terms(model, adapted=base_model is not None)
+        if base_model:
+            _say_new_tags(model, base_model)
         for name, score in model.header.scores.items():
             click.echo(f"{name}: {score}", err=True)
+
+
+def _say_new_tags(model: Model, base: Model) -> None:
+    """A new tag may be a slip of the pen."""
+    old_count = len(base.header_of(TaggerHeader).labels)
+    if new_tags := model.header_of(TaggerHeader).labels[old_count:]:
+        options.say(f"added tags that {base.name} lacks: {' '.join(new_tags)}")
 
 
 def _check_flags(task: str) -> None:

@@ -6,6 +6,7 @@ from urdutools.arrays.types import Array
 from urdutools.models.decoding.decoder import Decoder, prune
 from urdutools.models.header import Pruning, TaggerHeader
 from urdutools.models.model import Model
+from urdutools.models.scorers.scorer import prepare_scorer
 from urdutools.models.tagger import BlockTagger
 from urdutools.training.examples import Examples
 
@@ -13,6 +14,7 @@ WIDTH = 4
 MARGIN = 5.0
 _FREQUENT = 20  # A word seen this often has shown which labels the model gives it.
 _LIKELY = 0.2
+_ANY_MARGIN = 1e30  # Keeps every label whose score is finite.
 _SCALING_ROUNDS = 50
 _DAMPING = 0.8
 _LEAST_TOTAL = 0.01  # Keeps the bias finite for a label that no rare word has.
@@ -48,9 +50,49 @@ def add_pruning(model: Model, examples: Examples) -> None:
     model.header_of(TaggerHeader).pruning = Pruning(WIDTH, MARGIN)
     model.arrays |= {
         "pruning.keys": examples.hashes[frequent],
-        "pruning.labels": prune(ranked, min(WIDTH, size), 1e30).astype(np.min_scalar_type(size)),
+        "pruning.labels": prune(ranked, min(WIDTH, size), _ANY_MARGIN).astype(np.min_scalar_type(size)),
         "pruning.bias": _bias(alone[some_type[~frequent]], total[~frequent]),
     }
+
+
+def widen_pruning(model: Model, examples: Examples) -> None:
+    """Makes each tag that the examples give a word one of its candidates, beside as many of the old as fit."""
+    header = model.header_of(TaggerHeader)
+    size = len(header.labels)
+    if header.pruning is None:
+        return
+    if "pruning.keys" not in model.arrays:  # Such a model weighs every label.
+        header.pruning = header.pruning._replace(width=size)
+        return
+    width = min(header.pruning.width, size)
+    alone = prepare_scorer(model)().extend(0, examples.words)
+    assert alone is not None
+    own_best = prune(alone + model.arrays["pruning.bias"], width, header.pruning.margin)
+
+    listed_keys = model.arrays["pruning.keys"]
+    keys = np.union1d(listed_keys, examples.hashes)
+    type_rows = keys.searchsorted(examples.words.hashes[1:])
+    ranks = np.empty((len(keys), size))  # Old candidates rank from zero down, and the examples' tags above them.
+    ranks[type_rows] = _ranks(own_best[1:], size)
+    ranks[keys.searchsorted(listed_keys)] = _ranks(model.arrays["pruning.labels"], size)
+    counts = examples.counts()
+    example_rows = keys.searchsorted(examples.hashes)
+    old_ranks = ranks[example_rows]
+    ranks[example_rows] = np.where(counts > 0, counts, old_ranks)
+
+    # A word whose own scores find its tags needs no list, and so stays free to change in a later adaptation.
+    missed = ((counts > 0) & np.isinf(old_ranks)).any(axis=1)
+    kept = np.isin(keys, np.union1d(listed_keys, examples.hashes[missed]))
+    model.arrays["pruning.keys"] = keys[kept]
+    model.arrays["pruning.labels"] = prune(ranks[kept], width, _ANY_MARGIN).astype(np.min_scalar_type(size))
+
+
+def _ranks(candidates: Array, size: int) -> Array:
+    """(words, labels): minus each label's first place among the word's candidates, or minus infinity."""
+    ranks = np.full((len(candidates), size), -np.inf)
+    for place in reversed(range(candidates.shape[1])):
+        ranks[np.arange(len(candidates)), candidates[:, place]] = -place
+    return ranks
 
 
 def _bias(scores: Array, wanted: Array) -> Array:

@@ -1,6 +1,7 @@
 """Trains a tagging model with any learner, and fills in what every model's header holds."""
 
 import hashlib
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from urdutools.corpus.corpus import Corpus
@@ -19,17 +20,21 @@ from urdutools.training.pruning import add_pruning
 from urdutools.training.settings import Settings
 
 _MANY_LABELS = 100  # More bundles than this are decomposed, unless the settings say otherwise.
+_SAME_TAGSET = 0.5  # Text is in a tagset if that has the tags of over this share of its tokens.
 
 
 def train(corpus: Corpus, settings: Settings) -> Model:
     corpus_fold = fitting_fold(corpus.forms)
     fold = settings.fold or corpus_fold
     lexicon = {word: list(tags) for word, tags in (settings.lexicon or {}).items()}
-    # A label is learnt with its guiding tag in front, which is never written out.
-    learnt = corpus
-    if corpus.guides:
-        learnt = replace(corpus, labels=list(map("{}|{}".format, corpus.guides, corpus.labels)))
+    learnt = _guided(corpus)
     written = dict(zip(learnt.labels, corpus.labels, strict=True))
+    if settings.silver:
+        silver = _guided(settings.silver)
+        # A small corpus lacks some tags of its own tagset. Silver text of another tagset is refused below.
+        if is_of_tagset(silver.labels, written):
+            written |= zip(silver.labels, settings.silver.labels, strict=True)
+        settings = replace(settings, silver=silver)
     labels = sorted(set(written) | set().union(*lexicon.values()) - set(written.values()))
     settings = replace(settings, fold=fold, decompose=settings.decompose or _fitting_decomposition(labels))
     check_training(corpus, labels, settings)
@@ -45,16 +50,33 @@ def train(corpus: Corpus, settings: Settings) -> Model:
     if corpus.lemmas:
         header.lemmas = lemmas.fit(learnt, header.labels, fold)
     header.labels = [written.get(label, label) for label in header.labels]
-    header.field = field or field_for(set(corpus.labels))
+    header.field = field or field_for(set(written.values()))
     header.inputs = _input_fields(model, corpus)
     header.lexicon = lexicon
     header.stages = list(URDU_STAGES) if "urdu" in (fold, corpus_fold) else []
-    header.data = describe(corpus)
-    own = [Source(", ".join(corpus.sources), settings.terms)] if corpus.sources else []
-    header.sources = merged(own, settings.sources, header.sources)
+    record_data(header, corpus, settings)
     if settings.dev:
         header.scores = {f"dev {name}": round(score, 2) for name, score in score_model(model, settings.dev).items()}
     return model
+
+
+def record_data(header: TaggerHeader, corpus: Corpus, settings: Settings) -> None:
+    """Describes the corpus in the header, and puts it before the sources that are there."""
+    header.data = describe(corpus)
+    own = [Source(", ".join(corpus.sources), settings.terms)] if corpus.sources else []
+    header.sources = merged(own, settings.sources, header.sources)
+
+
+def is_of_tagset(labels: Sequence[str], tagset: Collection[str]) -> bool:
+    """Whether the labels of some tokens are those of the tagset, but for a few that it lacks."""
+    return sum(map(set(tagset).__contains__, labels)) > len(labels) * _SAME_TAGSET
+
+
+def _guided(corpus: Corpus) -> Corpus:
+    """A label is learnt with its guiding tag in front, which is never written out."""
+    if not corpus.guides:
+        return corpus
+    return replace(corpus, labels=list(map("{}|{}".format, corpus.guides, corpus.labels)))
 
 
 def _fitting_decomposition(labels: list[str]) -> str:

@@ -1,23 +1,28 @@
 """The flags that choose and set a learner."""
 
 import math
+import os
 import signal
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from urdutools.cli.common import options
 from urdutools.corpus.corpus import base_names, read_corpus
+from urdutools.corpus.reading import read_tables
 from urdutools.errors import OptionError
 from urdutools.formats.reader import Reader
 from urdutools.formats.registry import LABELLED
 from urdutools.models.decoding.constraints import read_lexicon
+from urdutools.models.header import TaggerHeader
 from urdutools.models.model import Model
 from urdutools.models.sources import Source
 from urdutools.script.keys import FOLDINGS
+from urdutools.training.adaptation.adapt import SETTINGS_READ
 from urdutools.training.features import preset_names
 from urdutools.training.learners import LEARNERS, learner_module
 from urdutools.training.options import Flag
@@ -99,8 +104,13 @@ learner_options = options.together(
 )
 
 
-def settings_from(learners: list[str], encoding: str, flags: dict[str, Any]) -> list[Settings]:
-    """Settings for each learner from the flags given. A flag that none of them uses is an error."""
+def settings_from(
+    learners: list[str], encoding: str, flags: dict[str, Any], column: str | None = None
+) -> list[Settings]:
+    """Settings for each learner from the flags given. A flag that none of them uses is an error.
+
+    `column` names the tags of the corpus, and so those of any silver text.
+    """
     given = {name: value for name, value in flags.items() if value is not None}
     check_settings_apply(given, learners)
     for name, value in given.items():
@@ -113,10 +123,26 @@ def settings_from(learners: list[str], encoding: str, flags: dict[str, Any]) -> 
     file_readers = {"lexicon": read_lexicon} | {name: flag.read for name, flag in _FLAGS.items() if flag.read}
     given |= {name: read(given[name], encoding) for name, read in file_readers.items() if name in given}
     if "silver" in given:
-        given["silver"] = read_corpus([given["silver"]], reader=Reader(LABELLED, encoding))
+        given["silver"] = read_corpus([given["silver"]], column, Reader(LABELLED, encoding))
     if given.get("classes") == "none":
         given["classes"] = None
     return [Settings.of(learner, **given) for learner in learners]
+
+
+def check_adapting(flags: Collection[str]) -> None:
+    """Refuses those of these flags that the command line has and that the base model has settled."""
+    context = click.get_current_context()
+    for name in flags:
+        if name not in SETTINGS_READ and context.get_parameter_source(name) is ParameterSource.COMMANDLINE:
+            raise OptionError(f"--{name.replace('_', '-')} does not apply when a --base model is adapted")
+
+
+def column_for(base: Model, path: str, reader: Reader) -> str | None:
+    """In CoNLL-U, the field that the model fills. A pipe can be read only once, so it is not looked into."""
+    if path == "-" or not os.path.isfile(path):
+        return None
+    first = next(read_tables([path], reader), None)
+    return base.header_of(TaggerHeader).field if first and first.conllu else None
 
 
 @contextmanager
@@ -135,8 +161,9 @@ def stopping_at_once() -> Iterator[None]:
             signal.signal(number, handler)
 
 
-def say_terms(model: Model) -> None:
+def say_terms(model: Model, adapted: bool) -> None:
     """Tells the user of what restricts a model that they may take for their own."""
     if restricting := [str(source) for source in model.header.sources if source.noncommercial]:
         tables = "; ".join(restricting)
-        options.say(f"the model is not for commercial use, as it holds tables from {tables}. --classes none omits them")
+        remedy = "They come with its base" if adapted else "--classes none omits them"
+        options.say(f"the model is not for commercial use, as it holds tables from {tables}. {remedy}")
