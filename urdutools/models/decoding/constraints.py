@@ -1,7 +1,8 @@
 """Lexicons that fix or limit the tags of a word, or of every token of a shape."""
 
+import csv
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from urdutools.arrays.hashing import KeyIndex
 from urdutools.arrays.types import Index
 from urdutools.errors import InputError
-from urdutools.formats.headers import HEADER_LINES, TAG, is_usual_header
+from urdutools.formats.headers import HEADER_LINES, TAG, TAG_NAMES, is_usual_header, plain_name
 from urdutools.models.attributes import Words
 from urdutools.script.shapes import SHAPE_NAMES, WIDER
 from urdutools.streams.reader import read_lines
@@ -31,7 +32,7 @@ _ENTRIES = (
 def read_lexicon(path: str, encoding: str = "utf-8") -> dict[str, list[str]]:
     """Lines of a word and its tags, parted by tabs, spaces, commas or semicolons."""
     lexicon: dict[str, list[str]] = {}
-    for number, line in read_lines(path, encoding):
+    for number, line in _without_remarks(read_lines(path, encoding)):
         if line.startswith("# ") or re.fullmatch(r'[,;"]{2,}|[,;]', line):
             continue  # A comment, or a spreadsheet's empty row.
         entry = next(filter(None, (pattern.fullmatch(line) for pattern in _ENTRIES)), None)
@@ -47,6 +48,24 @@ def read_lexicon(path: str, encoding: str = "utf-8") -> dict[str, list[str]]:
             raise InputError("the tag stands before the word; write it as: word, a tab, its tags", path, number)
         lexicon.setdefault(word, []).extend(tags)
     return lexicon
+
+
+def _without_remarks(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    """Under a header that names other columns too, only the word and the columns of tags."""
+    kept: list[int] = []
+    delimiter = ""
+    for number, line in lines:
+        if not kept and number <= HEADER_LINES:
+            delimiter = next((mark for mark in "\t;," if mark in line), " ")
+            names = [plain_name(name).rstrip("0123456789") for name in line.split(delimiter)]
+            tags = [place for place, name in enumerate(names) if name in TAG_NAMES]
+            if is_usual_header(names) and 0 < len(tags) < len(names) - 1:
+                kept = [0, *tags]
+        if kept and not line.startswith("# "):
+            cells = line.split("\t") if delimiter == "\t" else next(csv.reader([line], delimiter=delimiter))
+            line = "\t".join(cells[place] for place in kept if place < len(cells)).strip()
+        if line:
+            yield number, line
 
 
 def frozen(lexicon: Lexicon | None) -> tuple[tuple[str, tuple[str, ...]], ...]:
