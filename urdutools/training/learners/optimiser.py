@@ -14,25 +14,32 @@ _INITIAL_SQUARES = 1e-3
 _EMBEDDING_SPEED = 25  # Embeddings take Adagrad steps, this many times the rate at first.
 
 
-class Optimiser:
+class Adam:
     def __init__(self, weights: Weights) -> None:
-        self.weights = weights
+        self._weights = weights
         self._steps = 0
-        self._moments = {
-            name: np.zeros((2, *array.shape), np.float32) for name, array in weights.items() if name != "embeddings"
-        }
-        self._squares = np.full(len(weights["embeddings"]), _INITIAL_SQUARES, np.float32)  # One sum for each row.
+        self._moments = {name: np.zeros((2, *array.shape), np.float32) for name, array in weights.items()}
 
-    def step(self, gradients: Weights, features: Index, rate: float) -> None:
+    def step(self, gradients: Weights, rate: float) -> None:
         self._steps += 1
-        self._move_embeddings(gradients["embeddings"], features, rate * _EMBEDDING_SPEED)
         bias_correction = (1 - _BETA2**self._steps) ** 0.5 / (1 - _BETA1**self._steps)
         rate *= bias_correction
         for name, (mean, square) in self._moments.items():
             if name in gradients:
                 mean += (1 - _BETA1) * (gradients[name] - mean)
                 square += (1 - _BETA2) * (gradients[name] ** 2 - square)
-                self.weights[name] -= rate * mean / (np.sqrt(square) + _EPSILON)
+                self._weights[name] -= rate * mean / (np.sqrt(square) + _EPSILON)
+
+
+class Optimiser:
+    def __init__(self, weights: Weights) -> None:
+        self.weights = weights
+        self._adam = Adam({name: array for name, array in weights.items() if name != "embeddings"})
+        self._squares = np.full(len(weights["embeddings"]), _INITIAL_SQUARES, np.float32)  # One sum for each row.
+
+    def step(self, gradients: Weights, features: Index, rate: float) -> None:
+        self._move_embeddings(gradients["embeddings"], features, rate * _EMBEDDING_SPEED)
+        self._adam.step(gradients, rate)
 
     def _move_embeddings(self, d_sums: Array, features: Index, rate: float) -> None:
         """Only the rows that the batch used move. The last row stands for no feature, and stays zero."""
