@@ -126,7 +126,12 @@ class Analyser:
         for group in self._lexicon:
             if group.upos & VERBS:
                 entries += [entry for lemma in group.lemmas if lemma in follows for entry in group.inflect(lemma)]
-        chosen = [(entry, host == "stem") for host, lemmas in auxiliaries for entry in entries if entry.lemma in lemmas]
+        chosen = [
+            (entry, host == "stem")
+            for host, lemmas in auxiliaries
+            for entry in entries
+            if {entry.lemma, entry.form} & {*lemmas}
+        ]
         forms = fold([entry.form for entry, _ in chosen])
         features = np.array([self.bundles(entry.features) for entry, _ in chosen])
         return Multimap(hash_strings(forms)), features, np.array([after for _, after in chosen]), max(map(len, forms))
