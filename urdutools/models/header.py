@@ -128,7 +128,7 @@ class MorphHeader(Header):
 
 @dataclass(kw_only=True, repr=False, eq=False)
 class SegmentHeader(Header):
-    """Its parts are `scratch` and `repair`, which label gaps, and perhaps the tagger `compounds`."""
+    """Its parts are `scratch` and `repair`, which label gaps, and perhaps the tagger `compounds` and two judges."""
 
     kind = "segment"
     task = "segment"
@@ -155,6 +155,18 @@ class GapsHeader(Header):
     templates: list[str] = field(default_factory=list)
     least_odds: float = 0  # A gap to which the word lattice gives lower odds is inside a word.
     caution: Caution = field(default=Caution(0, 0))
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class JudgeHeader(Header):
+    """Weighs repair's splits, or its joins, in their sentences. These are the log odds that a change needs."""
+
+    kind = "judge"
+    task = "segment"
+
+    least_alone: float = 0
+    least_among_slips: float = 0
+    unattested_cost: float = 0  # Is taken from the odds where the two words were never counted side by side.
 
 
 @dataclass(kw_only=True, repr=False, eq=False)

@@ -19,8 +19,9 @@ from urdutools.stages.segment.counts import WordCounts
 from urdutools.stages.segment.cuts import Cuts
 from urdutools.stages.segment.gaps import GapModel, MaximumMatching
 from urdutools.stages.segment.options import Segmenting
+from urdutools.stages.segment.proposals import Proposer
 from urdutools.stages.segment.recut import movable, recut
-from urdutools.stages.segment.repair import Repairer
+from urdutools.stages.segment.repair import Repairer, verdicts_of
 from urdutools.stages.segment.scratch import FromScratch
 from urdutools.tokens import Tokens
 
@@ -44,7 +45,11 @@ class Segmenter:
             label = MaximumMatching(word_counts) if choices.method == "maxmatch" else GapModel(part, word_counts)
             self._cut: Callable[[Tokens, Mask, Mask], Cuts]
             kept = [*whole, *model.header.protected]
-            self._cut = FromScratch(label, whole) if choices.from_scratch else Repairer(label, word_counts, kept, apart)
+            if choices.from_scratch:
+                self._cut = FromScratch(label, whole)
+            else:
+                verdicts = verdicts_of(model, word_counts) if choices.method == "crf" else {}
+                self._cut = Repairer(Proposer(label, word_counts, kept, apart), verdicts)
             self._compounder = None
             if choices.compounds:
                 learnt = model.parts.get("compounds")
