@@ -3,7 +3,8 @@
 BUILT = build/models
 STEPS = heh-words languages lexicon classes segment upos upos-large cle tweets ner morph
 
-RAW_TEXT = $(addprefix $(CORPORA)/raw/,makhzan.txt headlines.txt news.txt tweets.txt) recipes/data/raw.py
+RAW_TEXT = $(addprefix $(CORPORA)/raw/,makhzan.txt headlines.txt news.txt tweets.txt \
+	voice.txt verse.txt stories.txt wikipedia.txt) recipes/data/raw.py
 UDTB = $(CORPORA)/udtb-upos/train.tsv
 MMPOST = $(CORPORA)/mmpost/train.tsv
 PROPBANK = $(CORPORA)/propbank/propbank.tar.xz recipes/data/propbank.py
@@ -40,8 +41,8 @@ $(BUILT)/classes.done: recipes/models/classes.py $(BUILT)/heh-words.done $(BUILT
 		$(TRAINING) $(UDTB) $(MMPOST)
 	$(call step)
 
-$(BUILT)/segment.done: recipes/models/segment.py $(BUILT)/classes.done $(BUNDLING) recipes/data/segmentation.py \
-		$(CORPORA)/zia/data_diacritized.txt $(wildcard $(CORPORA)/lexicon/*)
+$(BUILT)/segment.done: recipes/models/segment.py $(BUILT)/classes.done $(BUILT)/lexicon.done $(BUNDLING) \
+		recipes/data/segmentation.py $(CORPORA)/zia/data_diacritized.txt $(wildcard $(CORPORA)/lexicon/*)
 	$(call step)
 
 $(BUILT)/transformer.done: recipes/models/transformer.py recipes/models/requirements.txt $(TAGGING) $(UDTB) \

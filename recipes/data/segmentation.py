@@ -5,12 +5,16 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
+
 from urdutools.corpus.corpus import read_corpus
 from urdutools.evaluation.spans import measure
+from urdutools.grammar.analyser import analyser
 from urdutools.script.letters import NON_JOINERS, URDU_LETTERS, ZWNJ
 
 _ZIA_MARKS = re.compile("[\u064b\u064e\u064f\u0650\u0651\u0652\u0670]")
 _ZIA_SPLITS = {"train": slice(-825), "fit": slice(-1325), "dev": slice(-1325, -825), "test": slice(-825, None)}
+_WORD = re.compile(f"[{URDU_LETTERS}]+")
 _GAP = re.compile(f"([ {ZWNJ}]*)[^ {ZWNJ}]")
 
 
@@ -62,6 +66,22 @@ def boundary_f1(gold: Sequence[str], segmented: Sequence[str], mark: str = " ") 
     return f1(gaps(gold, mark), gaps(segmented, mark))
 
 
+def with_verbs_apart(lines: Sequence[str]) -> list[str]:
+    """The lines with a space in each verb that the grammar reads as typed solid with its auxiliary."""
+    words = sorted({word for line in lines for word in _WORD.findall(line)})
+    grammar = analyser()
+    keys = grammar.keys(words)
+    unlisted = np.setdiff1d(np.arange(len(words)), grammar.simple(keys)["word"])
+    solid = grammar.solid_verbs(keys, unlisted)
+    cuts = zip(solid.readings["word"].tolist(), solid.auxiliary_sizes.tolist(), strict=True)
+    apart = {words[word]: f"{words[word][:-size]} {words[word][-size:]}" for word, size in cuts}
+    return [_WORD.sub(lambda word: apart.get(word[0], word[0]), line) for line in lines]
+
+
 def repair_f1(gold: Sequence[str], typed: Sequence[str], repaired: Sequence[str]) -> float:
-    """Of the spaces that were added to the typed lines or taken from them, against those that should have been."""
-    return f1(gaps(gold) ^ gaps(typed), gaps(repaired) ^ gaps(typed))
+    """Of the spaces that were added to the typed lines or taken from them, against those that should have been.
+
+    Where the gold lines have a verb solid with its auxiliary, a space between the two counts neither way.
+    """
+    excused = gaps(with_verbs_apart(gold)) - gaps(gold)
+    return f1((gaps(gold) ^ gaps(typed)) - excused, (gaps(repaired) ^ gaps(typed)) - excused)

@@ -40,8 +40,8 @@ FLOORS: dict[str, Scores] = {
     },
     "segment": {
         "boundary F1 from scratch": 93.2,
-        "repair F1, spaces dropped": 96.3,
-        "repair F1, spaces inserted": 87.0,
+        "repair F1, spaces dropped": 97.2,
+        "repair F1, spaces inserted": 93.5,
     },
 }
 

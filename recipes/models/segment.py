@@ -13,6 +13,8 @@ from urdutools.training.settings import Settings
 
 # Counted three times, so that a listed name is a known word and stays whole.
 NAMES = tuple(f"lexicon/urduhack-{kind}.txt" for kind in ("persons", "locations", "organizations"))
+_EDITED = ("raw/verse.txt", "raw/makhzan.txt")
+_UNEDITED = [name for name in raw.ALL if name not in _EDITED]
 
 
 def main(corpora: Path) -> None:
@@ -20,10 +22,12 @@ def main(corpora: Path) -> None:
     gold, news = (word_runs([tokenizer("\n".join(read(corpora, "train")).encode())]) for read in (zia, mmpost))
     model = train_segmenter(
         gold,
-        raw.raw_tokens(corpora, (*raw.ALL, *NAMES * 3)),
+        raw.raw_tokens(corpora, (*_UNEDITED, *NAMES * 3)),
         Settings(),
         for_repair=news,
         compound_features="other-tags",
+        edited=list(raw.raw_tokens(corpora, _EDITED)),
+        names=sorted({word for name in NAMES for word in (corpora / name).read_text("utf-8").split()}),
     )
     model.header.data["files"] = ["zia/data_diacritized.txt but for its test lines", "mmpost/train.tsv"]
     bundle(

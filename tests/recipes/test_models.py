@@ -30,7 +30,7 @@ def test_make_rebuilds_only_stale_models(tmp_path):
     shutil.copy(ROOT / "Makefile", tmp_path)
     shutil.copytree(ROOT / "recipes", tmp_path / "recipes")
     (tmp_path / "urdutools").symlink_to(ROOT / "urdutools")
-    for name in SOURCES:
+    for name in (*SOURCES, "raw/voice.txt", "raw/verse.txt", "raw/stories.txt", "raw/wikipedia.txt"):
         (tmp_path / "corpora" / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / "corpora" / name).touch()
     (tmp_path / "build/models").mkdir(parents=True)

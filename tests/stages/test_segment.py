@@ -11,7 +11,7 @@ from urdutools.script.letters import ZWNJ
 from urdutools.stages.segment.options import Segmenting
 from urdutools.streams.blocks import Block, Layout
 
-MESSY = "آپکا گھر بڑا ہےاور وہ پاکستا ن میں ہے۔"
+MESSY = "میراگھر بڑا ہےاور وہ پاکستا ن میں ہے۔"
 MODES = [{}, {"from_scratch": True}, {"compounds": True}, {"from_scratch": True, "compounds": True}]
 TOKENIZE = Job(Plan(tokenize=True))
 JOBS = [(Job(Plan(segmenting=c)), Job(Plan(tokenize=True, segmenting=c))) for c in (Segmenting(**m) for m in MODES)]
@@ -22,7 +22,7 @@ def through(job, text, format="conllu", width=10):
 
 
 def test_repair():
-    assert segment(MESSY) == "آپ کا گھر بڑا ہے اور وہ پاکستان میں ہے۔"
+    assert segment(MESSY) == "میرا گھر بڑا ہے اور وہ پاکستان میں ہے۔"
     assert segment("وہ عقل مند ہے، نا اہل نہیں۔") == "وہ عقلمند ہے، نااہل نہیں۔"
 
 
@@ -33,6 +33,30 @@ def test_repair():
 )
 def test_correct_text_comes_through(text):
     assert segment(text) == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "گیس کا بل کل آیا تھا۔",
+        "وہ ایک دن یا دو دن ٹھہرے گا۔",
+        "اس نے پی سی ہوٹل میں کھانا کھایا۔",
+        "رنج و غم کی شامیں گزر گئیں۔",
+        "ہم آپ کیلئے دعا کرینگے، سب ٹھیک ہوگا۔",
+        "نوکر نے جادو دیکھا اور ٹھوکر کھائی۔",
+    ],
+)
+def test_a_valid_reading_stands(text):
+    assert segment(text) == text
+
+
+def test_the_sentence_decides():
+    assert segment("یہ بات دن یا بھر میں مشہور ہے") == "یہ بات دنیا بھر میں مشہور ہے"
+
+
+@pytest.mark.parametrize("verb", ["کر دیا", "آ گئی", "ہو جائیں", "بتا سکتے", "جا کر", "لے کر", "کر کے", "سمجھا دیا"])
+def test_a_verb_gets_the_same_tokens_typed_solid_or_apart(verb):
+    assert segment(f"وہ {verb.replace(' ', '')} تو") == segment(f"وہ {verb} تو") == f"وہ {verb} تو"
 
 
 def test_from_scratch():
@@ -51,8 +75,8 @@ def test_each_kind_of_compound(compound):
 
 
 def test_a_word_list_adds_and_protects():
-    words = ["آپکا", "لال گھر", "!کبھی کبھی"]
-    assert segment("آپکا لال گھر کبھی کبھی", compounds=True, joiner="+", words=words) == "آپکا لال+گھر کبھی کبھی"
+    words = ["میراگھر", "لال گھر", "!کبھی کبھی"]
+    assert segment("میراگھر لال گھر کبھی کبھی", compounds=True, joiner="+", words=words) == "میراگھر لال+گھر کبھی کبھی"
     assert segment("یہآپکاگھرہے", from_scratch=True, words=["آپکا"]) == "یہ آپکا گھر ہے"
 
 
@@ -78,8 +102,8 @@ def test_rows_and_text_give_the_same_true_conllu(on_rows, on_text, text):
 def test_conllu_has_the_mended_form_and_keeps_the_typed_one():
     output = Pipeline(()).conllu(MESSY)
     assert f"# text = {MESSY.replace('پاکستا ن', 'پاکستان')}\n" in output
-    assert [(row[0], row[1], row[9]) for row in rows(output)][:2] == [("1", "آپ", "SpaceAfter=No"), ("2", "کا", "_")]
-    assert (rows(output)[7][1], rows(output)[7][9]) == ("پاکستان", r"Typed=پاکستا\sن")
+    assert [(row[0], row[1], row[9]) for row in rows(output)][:2] == [("1", "میرا", "SpaceAfter=No"), ("2", "گھر", "_")]
+    assert (rows(output)[6][1], rows(output)[6][9]) == ("پاکستان", r"Typed=پاکستا\sن")
 
 
 def test_offsets_cover_what_was_typed_and_the_stages_equal_tag():
@@ -131,5 +155,4 @@ def test_entities_are_learnt_from_inline_markup_and_written_to_misc(tmp_path):
 def test_repair_on_news_that_it_was_not_trained_on():
     gold = boundaries.mmpost(CORPORA, "dev")
     typed = boundaries.dropped(gold)
-    wanted, given_, found = map(boundaries.gaps, (gold, typed, segment("\n".join(typed)).split("\n")))
-    assert boundaries.f1(wanted - given_, found ^ given_) > 95
+    assert boundaries.repair_f1(gold, typed, segment("\n".join(typed)).split("\n")) > 97

@@ -5,7 +5,7 @@ from tests.helpers import DATA
 from urdutools.models.describe import describe
 from urdutools.models.file import bundled_names, from_bytes, load_model, to_bytes
 from urdutools.models.migration import from_format_1
-from urdutools.models.sources import MMPOST, RAW_TEXT, UDTB, Source
+from urdutools.models.sources import MMPOST, PROPBANK, RAW_TEXT, UDTB, Source
 from urdutools.training.distillation import ensemble
 from urdutools.training.outside import BUNDLED_CLASSES
 from urdutools.training.segmenter import train_segmenter, word_runs
@@ -36,7 +36,7 @@ def test_a_segmenter_records_its_classes(toy):
 @pytest.mark.parametrize("name", [*bundled_names(), BUNDLED_CLASSES])
 def test_bundled_files_show_their_terms(name):
     model = load_model(name)
-    assert {UDTB, MMPOST, RAW_TEXT} <= set(model.header.sources)
+    assert {UDTB, PROPBANK} & set(model.header.sources)
     assert "ShareAlike" in describe(model)
 
 

@@ -85,7 +85,7 @@ def test_templates_read_other_columns(tmp_path):
     corpus = Corpus.of([[("w", a, b) for a, b in pairwise([*row, "end"])] for row in hints])
     model = train(corpus.select(np.arange(40)), Settings.of(features=str(tmp_path / "t")))
     assert model_accuracy(model, corpus.select(np.arange(40, 60))) == 100
-    with pytest.raises(InputError, match="column 2"):
+    with pytest.raises(InputError, match="reads XPOS"):
         predict(model, replace(corpus, columns=corpus.columns[:1]))
 
 

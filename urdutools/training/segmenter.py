@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import compress, pairwise
 
@@ -23,12 +23,13 @@ from urdutools.stages.segment.evidence import ATTRIBUTES, Evidence
 from urdutools.stages.segment.gaps import COMPOUND, INSIDE, LABELS, WORD, open_gaps
 from urdutools.stages.segment.lattice import WordLattice
 from urdutools.stages.segment.letters import NON_JOINER, PADDING, SPACE, Letters
-from urdutools.stages.segment.repair import may_mend
+from urdutools.stages.segment.proposals import may_mend
 from urdutools.tokens import Tokens
 from urdutools.training.counts import WordCounter
 from urdutools.training.features import PRESETS, Features, parse_template_file
+from urdutools.training.judges import HeldOut, add_judges
 from urdutools.training.learners import crf
-from urdutools.training.outside import load_classes
+from urdutools.training.outside import GRAMMAR_SOURCES, load_classes
 from urdutools.training.settings import Settings
 from urdutools.training.train import train
 
@@ -71,18 +72,24 @@ def train_segmenter(
     settings: Settings,
     for_repair: Sequence[str] = (),
     compound_features: str | None = None,
+    edited: Sequence[Tokens] = (),
+    names: Collection[str] = (),
 ) -> Model:
-    """`raw` text only adds to the counts. Runs `for_repair` have right spaces but do not mark their compounds."""
+    """`raw` text only adds to the counts. Runs `for_repair` have right spaces but do not mark their compounds.
+
+    `edited` text is counted too, and trains the judges of repair, to which `names` are known words.
+    """
     if sum(run.count(" ") for run in runs) < 20:
         raise InputError("too little spaced Urdu text to learn word boundaries from")
     templates = _templates(settings.features)
     counts, rng = WordCounter(), np.random.default_rng(settings.seed)
     counts.add(raw)
     parts = [(runs[a:b], for_repair[c:d]) for (a, b), (c, d) in zip(_split(runs), _split(for_repair), strict=True)]
-    numbers = [
-        counts.add([Tokens.of([re.split(f"[ {ZWNJ}]+", run) for run in (*own, *other)])], _OWN_WEIGHT)
-        for own, other in parts
-    ]
+    texts = [[Tokens.of([re.split(f"[ {ZWNJ}]+", run) for run in (*own, *other)])] for own, other in parts]
+    numbers = [counts.add(blocks, _OWN_WEIGHT) for blocks in texts]
+    for start, end in _split(edited) if edited else ():
+        numbers.append(counts.add(edited[start:end]))
+        texts.append(list(edited[start:end]))
     # Each part is described by the counts of the others, so that it has unknown words as new text does.
     arrays, *held_out = counts.held_out_arrays([None, *numbers])
     classes = load_classes(settings.classes, "urdu")
@@ -93,7 +100,7 @@ def train_segmenter(
         "scratch": [[(re.sub(f"[ {ZWNJ}]", "", run), run) for run in own] for own, _ in parts],
         "repair": [
             _damaged([*own, *other], word_counts, rng)
-            for (own, other), word_counts in zip(parts, part_counts, strict=True)
+            for (own, other), word_counts in zip(parts, part_counts, strict=False)
         ],
     }
     header = SegmentHeader(learner="crf", labels=list(LABELS))
@@ -104,7 +111,10 @@ def train_segmenter(
     header.templates = [template.text for template in templates]
     header.protected = _outnumbered(runs, WordCounts(arrays))
     for name, by_part in examples.items():
-        model.parts[name] = _fit(name, by_part, part_counts, templates, settings)
+        model.parts[name] = _fit(name, by_part, part_counts[:_PARTS], templates, settings)
+    add_judges(model, list(map(HeldOut, texts, part_counts)), names, settings.seed)
+    if "listed.keys" in model.arrays:
+        header.sources = merged(header.sources, GRAMMAR_SOURCES)
     if any(ZWNJ in run for run in runs):
         compounds = train(joining_corpus(runs), replace(_penalised(settings), features=compound_features))
         model.parts["compounds"] = compounds
@@ -136,7 +146,7 @@ def _classes_of(words: Codes, classes: Model | None) -> Array:
     return np.array([np.pad(table.columns[name], (0, 1)).take(rows) for name in ("class64", "class256")], np.uint16)
 
 
-def _split(items: Sequence[str]) -> Iterator[tuple[int, int]]:
+def _split(items: Sequence[object]) -> Iterator[tuple[int, int]]:
     return pairwise(len(items) * part // _PARTS for part in range(_PARTS + 1))
 
 
