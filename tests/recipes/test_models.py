@@ -9,7 +9,12 @@ from tests.helpers import CORPORA, ENV, ROOT, needs_corpora
 from urdutools.models.file import load_model, to_bytes
 
 SOURCES = [
-    *(f"raw/{name}.txt" for name in ("makhzan", "headlines", "news", "tweets")),
+    *(
+        f"raw/{name}.txt"
+        for name in ("makhzan", "headlines", "news", "tweets", "voice", "verse", "stories", "wikipedia", "il-ner")
+    ),
+    "propbank/propbank.tar.xz",
+    "everyday/train.tsv",
     *("udtb-upos/train.tsv", "mmpost/train.tsv", "udtb/dev.conllu", "uner/uner.txt", "zia/data_diacritized.txt"),
 ]
 
@@ -30,7 +35,7 @@ def test_make_rebuilds_only_stale_models(tmp_path):
     shutil.copy(ROOT / "Makefile", tmp_path)
     shutil.copytree(ROOT / "recipes", tmp_path / "recipes")
     (tmp_path / "urdutools").symlink_to(ROOT / "urdutools")
-    for name in (*SOURCES, "raw/voice.txt", "raw/verse.txt", "raw/stories.txt", "raw/wikipedia.txt"):
+    for name in SOURCES:
         (tmp_path / "corpora" / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / "corpora" / name).touch()
     (tmp_path / "build/models").mkdir(parents=True)
