@@ -59,6 +59,12 @@ def test_a_verb_gets_the_same_tokens_typed_solid_or_apart(verb):
     assert segment(f"وہ {verb.replace(' ', '')} تو") == segment(f"وہ {verb} تو") == f"وہ {verb} تو"
 
 
+def test_a_gap_beside_a_compound_is_judged_by_the_nearest_member():
+    correct = f"وہ آئے اور زیادہ{ZWNJ}تر خاموش رہے"
+    assert segment(correct.replace("اور ", "اور")) == correct
+    assert segment(correct) == correct
+
+
 def test_from_scratch():
     assert (
         segment("ہمنےآجبا زارسے25آمخریدے۔وہمیٹھےتھے", from_scratch=True)

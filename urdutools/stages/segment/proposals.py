@@ -14,7 +14,7 @@ from urdutools.script.letters import NON_JOINERS, WAW
 from urdutools.script.wordlists import BOUND_PREFIXES, BOUND_SUFFIXES, LETTER_NAMES
 from urdutools.stages.segment.counts import STEPS_PER_BIT, WordCounts
 from urdutools.stages.segment.gaps import INSIDE, WORD, Labeller
-from urdutools.stages.segment.letters import SPACE, Letters
+from urdutools.stages.segment.letters import NON_JOINER, SPACE, Letters
 from urdutools.stages.segment.verbs import verb_boundaries
 from urdutools.tokens import Tokens
 
@@ -27,20 +27,23 @@ _LEAST_COORDINATED_LEVEL = 3 * STEPS_PER_BIT  # Beside a word this common, a lon
 _SHORTEST_STEM = 3  # Letters beside an affix. Anything shorter is likely a function word.
 _IS_NON_JOINER = character_table(NON_JOINERS + "\N{ARABIC LETTER NOON GHUNNA}")
 _FUTURE_SIGNS = ("گا", "گی", "گے")
-_SUFFIXES = ("ی", "ان", "ات", "ین", "یں", "وں", "انہ")
-_NO, _PERHAPS, _SURELY = range(3)
+_DERIVING_SUFFIXES = ("ی", "ان", "ات", "ین", "یں", "وں", "انہ")
+_NO, _PERHAPS, _SURELY = range(3)  # Whether a pair is one word: a judge decides the second, and a rule the third.
 
 # A word is cached as one record for each part that it may split into, so most words have one.
+# The members of a compound, between which a non-joiner was typed, are parts too, as the counts have them apart.
 _PART = np.dtype(
     [
         ("word_hash", np.uint64),  # Of the whole word; 0 if the word must not change.
         ("word_shift", np.uint64),  # hash(word + next) = word_hash + word_shift * hash(next)
         ("hash", np.uint64),  # Of the part; 0 if it is no Urdu word.
-        ("stem_hash", np.uint64),  # Of the whole word without a suffix that makes new words, or 0.
+        ("member_hash", np.uint64),  # Of the member that the part lies in, which is usually the whole word.
+        ("stem_hash", np.uint64),  # Of that member without a suffix that makes new words, or 0.
         ("offset", np.int16),  # Where the part starts in the bytes of the word.
         ("letters", np.int16),
         ("word_letters", np.int16),
         ("hides_space", bool),  # Its last letter does not join the next, so a space after it hardly shows.
+        ("proposed", bool),  # A space might go before it.
         ("sure", bool),  # The grammar asks for the boundary before it.
     ]
 )
@@ -57,7 +60,7 @@ class Gaps(NamedTuple):
     left: Codes
     right: Codes
     following: Codes
-    typed: Codes  # The whole token that holds the gap; for a space, the two tokens joined.
+    typed: Codes  # The token, or member of a compound, that holds the gap; for a space, the two tokens joined.
     stem: Codes  # That token without its suffix.
     left_letters: Index
     right_letters: Index
@@ -80,13 +83,19 @@ def _is_affixed(left: str, right: str) -> bool:
     return right in BOUND_SUFFIXES or (left in BOUND_PREFIXES and len(right) >= _SHORTEST_STEM)
 
 
-def _stems(letters: Letters) -> Codes:
-    ends = letters.starts + letters.lengths
+def _stems(letters: Letters, starts: Index, ends: Index) -> Codes:
     stems = np.zeros(len(ends), np.uint64)
-    for suffix, code in zip(_SUFFIXES, hash_strings(_SUFFIXES), strict=True):
-        fits = (letters.hash(ends - len(suffix), ends) == code) & (letters.lengths >= len(suffix) + _SHORTEST_STEM)
-        stems[fits] = letters.hash(letters.starts[fits], ends[fits] - len(suffix))
+    for suffix, code in zip(_DERIVING_SUFFIXES, hash_strings(_DERIVING_SUFFIXES), strict=True):
+        fits = (letters.hash(ends - len(suffix), ends) == code) & (ends - starts >= len(suffix) + _SHORTEST_STEM)
+        stems[fits] = letters.hash(starts[fits], ends[fits] - len(suffix))
     return stems
+
+
+def _cut_at(letters: Letters, slots: Index) -> tuple[Index, Index]:
+    """The starts and ends of the parts into which these inner slots cut the lines."""
+    starts = np.sort(np.concatenate((letters.starts, slots)))
+    ends = np.sort(np.concatenate((letters.starts + letters.lengths, slots)))
+    return starts, ends
 
 
 def _in_batches(strings: list[str], compute: Callable[[list[str]], tuple[Array, Index]]) -> tuple[Array, Index]:
@@ -136,6 +145,9 @@ class Proposer:
         cut_counts = words.counts.take(glued) - 1
         tokens = glued.repeat(cut_counts)
         rows = ranges(words.firsts.take(glued) + 1, cut_counts)
+        is_proposed = words.parts["proposed"][rows]
+        tokens = tokens[is_proposed]
+        rows = rows[is_proposed]
         left = words.parts[rows - 1]
         right = words.parts[rows]
         place = rows - words.firsts.take(tokens)
@@ -149,7 +161,7 @@ class Proposer:
             left=left["hash"],
             right=right["hash"],
             following=np.where(is_last, words.after(tokens), hashes[rows + ~is_last]),
-            typed=left["word_hash"],
+            typed=left["member_hash"],
             stem=left["stem_hash"],
             left_letters=left["letters"],
             right_letters=right["letters"],
@@ -189,37 +201,38 @@ class Proposer:
         letters = Letters.of(words)
         hashes = letters.line_hashes
         may_change = letters.pure & ~np.isin(hashes, self._protected_hashes)
-        boundaries, sure = self._boundaries(words, letters, may_change)
+        proposed, verbs = self._boundaries(words, letters, may_change)
+        non_joiners = (letters.inner & (letters.before == NON_JOINER)).nonzero()[0]
+        boundaries = np.union1d(proposed, non_joiners)
 
         owners = letters.line_of(boundaries)
         part_counts = np.bincount(owners, minlength=len(words)) + 1
-        later_parts = owners + np.arange(1, len(owners) + 1)
-        starts = letters.starts.repeat(part_counts)
-        starts[later_parts] = boundaries
-        ends = (letters.starts + letters.lengths).repeat(part_counts)
-        ends[later_parts - 1] = boundaries
+        starts, ends = _cut_at(letters, boundaries)
+        member_starts, member_ends = _cut_at(letters, non_joiners)
+        members = member_starts.searchsorted(starts, "right") - 1
 
         parts = np.zeros(len(starts), _PART)
         parts["word_hash"] = (hashes * may_change).repeat(part_counts)
         parts["word_shift"] = (shifts(letters.lengths) * may_change).repeat(part_counts)
         parts["word_letters"] = letters.lengths.repeat(part_counts)
         parts["hash"] = letters.hash(starts, ends) * letters.pure.repeat(part_counts)
-        parts["stem_hash"] = _stems(letters).repeat(part_counts)
+        parts["member_hash"] = letters.hash(member_starts, member_ends).take(members)
+        parts["stem_hash"] = _stems(letters, member_starts, member_ends).take(members)
         parts["letters"] = ends - starts
         parts["hides_space"] = _IS_NON_JOINER.take(letters.codes.take(ends - 1), mode="clip")
-        parts["offset"][later_parts] = letters.offsets.take(boundaries)
-        parts["sure"][later_parts] = sure
+        parts["offset"] = letters.offsets.take(starts)
+        parts["proposed"][starts.searchsorted(proposed)] = True
+        parts["sure"][starts.searchsorted(verbs)] = True
         return parts, part_counts
 
-    def _boundaries(self, words: list[str], letters: Letters, may_change: Mask) -> tuple[Index, Mask]:
-        """The slots before which the model or the grammar would cut, and whether the grammar would."""
+    def _boundaries(self, words: list[str], letters: Letters, may_change: Mask) -> tuple[Index, Index]:
+        """The slots before which the model or the grammar would cut, and those of them where the grammar would."""
         verbs, stays_whole = verb_boundaries(words, letters, self._word_counts)
         verbs = verbs[(verbs > 0) & may_change]
         proposed = (self._label(letters) == WORD).nonzero()[0]
         proposed = proposed[(may_change & ~stays_whole).take(letters.line_of(proposed))]
         verbs = np.union1d(verbs, self._inner_verbs(letters, np.union1d(proposed, verbs)))
-        boundaries = np.union1d(proposed, verbs)
-        return boundaries, np.isin(boundaries, verbs)
+        return np.union1d(proposed, verbs), verbs
 
     def _inner_verbs(self, letters: Letters, boundaries: Index) -> Index:
         """The boundaries of solid verbs that are only a part of what was typed."""
