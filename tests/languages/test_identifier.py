@@ -1,4 +1,5 @@
 import shutil
+import unicodedata
 
 import pytest
 
@@ -44,6 +45,8 @@ def test_a_line_gets_its_language(text, language):
         "انا للہ وانا الیہ راجعون",
         "شب غم کی سحر نہیں ہوتی",
         "ہا ہا ہا ہا",
+        "اَلسَّلَامُ عَلَیْکُمْ",
+        "بَچّے مَدْرَسَہ جَاتے ہَیں اَوْر سَبَق پَڑْھتے ہَیں",
     ],
 )
 def test_names_verse_and_daily_formulas_are_urdu(text):
@@ -56,6 +59,11 @@ def test_only_the_urdu_is_respelt_and_only_once():
     assert once == MIXED.replace(TYPED, MENDED).replace("لكها", "لکھا")
     assert normalize(once) == once
     assert normalize("المكتبة") == "المکتبۃ"
+
+
+def test_a_short_vowelled_verse_keeps_its_letters_without_quotes():
+    line = unicodedata.normalize("NFC", "قرآن میں ہے إِنَّ اللَّهَ مَعَ الصَّابِرِينَ یعنی صبر کرو")
+    assert normalize(line) == line
 
 
 def test_foreign_words_still_lose_what_is_invisible_or_unwanted():

@@ -21,6 +21,11 @@ NAT = 4  # Scores are log odds in whole quarters, so that sums are exact however
 MOST_SCORE = 8 * NAT  # No one word settles a run's language.
 SYMBOL_BITS = 8
 
+# Scripture is quoted with its vowels written out. Urdu marks one now and then, to tell two words apart.
+_FEWEST_VOWEL_MARKS = 2
+_VOWELLED_SCORE = 5 * NAT  # Enough that a short verse pays for both ends of its run, with no quotes round it.
+_ARABIC = NEIGHBOURS.index("arabic")
+
 
 class Kind(IntEnum):
     """What a character is, and so a token that starts with it. Arabic letters have the symbols from WORD up."""
@@ -39,11 +44,12 @@ class Kind(IntEnum):
 class Skeletons:
     """Forms without their marks, and with one symbol for all the letters that `normalize` may put for each other.
 
-    A word therefore has the same scores before and after it is normalized.
+    A word therefore has the same skeleton before and after it is normalized.
     """
 
     def __init__(self, forms: Sequence[str], alphabet: Array) -> None:
-        symbols = alphabet.take(code_points("\n".join(["", *forms, ""])), mode="clip")
+        self._characters = code_points("\n".join(["", *forms, ""]))
+        symbols = alphabet.take(self._characters, mode="clip")
         self.symbols = symbols[symbols != Kind.IGNORED]
         edges = (self.symbols == Kind.EDGE).nonzero()[0]
         self.starts = edges[:-1] + 1
@@ -51,6 +57,12 @@ class Skeletons:
 
     def kinds(self) -> Array:
         return np.minimum(self.symbols.take(self.starts), np.uint8(Kind.WORD))
+
+    def vowel_marks(self) -> Index:
+        """How many each form had: short vowels, tanwin, shadda and sukun."""
+        is_mark = (self._characters >= ord("\N{ARABIC FATHATAN}")) & (self._characters <= ord("\N{ARABIC SUKUN}"))
+        edges = (self._characters == ord("\n")).nonzero()[0]
+        return np.diff(is_mark.nonzero()[0].searchsorted(edges))
 
     def hashes(self) -> Codes:
         return Substrings(self.symbols)(self.starts, self.ends)
@@ -97,6 +109,9 @@ class Weights:
         scores[~is_word] = 0
         unlisted = (is_word & (rows == self._words.size)).nonzero()[0]
         scores[unlisted] = self.by_trigrams(skeletons, unlisted).clip(-MOST_SCORE, MOST_SCORE)
+        # Vowels only strengthen a word that leans to Arabic already, so a vowelled Urdu primer stays Urdu.
+        is_vowelled = skeletons.vowel_marks() >= _FEWEST_VOWEL_MARKS
+        scores[is_vowelled & (scores[:, _ARABIC] > 0), _ARABIC] += _VOWELLED_SCORE
         return kinds, scores
 
     def by_trigrams(self, skeletons: Skeletons, words: Index) -> Array:
