@@ -20,7 +20,7 @@ from urdutools.models.model import Model
 from urdutools.script.letters import NON_JOINERS, URDU_LETTERS
 from urdutools.stages.segment.counts import WordCounts
 from urdutools.stages.segment.gaps import GapModel
-from urdutools.stages.segment.judge import Witness, classes_of, hidden_layer
+from urdutools.stages.segment.judge import Listed, Witness, classes_of, hidden_layer
 from urdutools.stages.segment.letters import Letters
 from urdutools.stages.segment.proposals import Proposer
 from urdutools.stages.segment.repair import JUDGES
@@ -37,13 +37,15 @@ _HEADERS = {
 _LEAST_NEGATIVES = 1000  # With fewer, a judge learns its examples by heart.
 _SLIP_ODDS = 1.0  # A negative that the first judge likes this much is probably the editor's slip.
 _NEAR = 30  # Examples, which is a few hundred words.
-_CLASSES = 258
+_CLASSES = 258  # The 256 fine classes, an unknown word and the end of a phrase; see `classes_of`.
 _PRIOR_PAIRS = 5  # Smooths the affinity of two rare classes towards none.
+# The network's size, and its training.
 _HIDDEN = 48
 _STEPS = 6000
 _BATCH = 512
 _RATE = 0.004
 _DECAY = 1e-5
+_FIRST_BIAS = 0.1  # Above 0, so that every unit starts out active.
 _IS_LETTER = character_table(URDU_LETTERS)
 _IS_NON_JOINER = character_table(NON_JOINERS)
 
@@ -73,10 +75,11 @@ def _listed(names: Collection[str]) -> dict[str, Array]:
     keys = grammar.keys(forms, forms)
     readings = grammar.simple(keys)
     kinds = np.zeros(len(forms), np.uint8)
-    kinds[grammar.closed(keys)["word"]] = 1
-    for bit, upos in enumerate((VERBS, upos_bits("NOUN"), upos_bits("ADJ")), 1):
-        kinds[readings["word"][readings["upos"] & upos > 0]] |= 1 << bit
-    kinds = np.concatenate((kinds, np.full(len(names), 1 << 4, np.uint8)))
+    kinds[grammar.closed(keys)["word"]] = Listed.CLOSED_CLASS
+    upos_of_kind = {Listed.VERB: VERBS, Listed.NOUN: upos_bits("NOUN"), Listed.ADJECTIVE: upos_bits("ADJ")}
+    for kind, upos in upos_of_kind.items():
+        kinds[readings["word"][readings["upos"] & upos > 0]] |= kind.value
+    kinds = np.concatenate((kinds, np.full(len(names), Listed.NAME, np.uint8)))
     hashes, rows = np.unique(Letters.of([*forms, *names]).line_hashes, return_inverse=True)
     merged = np.zeros(len(hashes), np.uint8)
     np.bitwise_or.at(merged, rows, kinds)
@@ -84,6 +87,7 @@ def _listed(names: Collection[str]) -> dict[str, Array]:
 
 
 def _affinities(texts: Sequence[HeldOut]) -> Array:
+    """(classes, classes): the pointwise mutual information of one class following another."""
     pairs = np.zeros(_CLASSES * _CLASSES)
     for blocks, counts in texts:
         for tokens in blocks:
@@ -100,7 +104,8 @@ def judged_examples(
     model: Model, texts: Sequence[HeldOut], arrays: dict[str, Array], rng: np.random.Generator
 ) -> dict[str, tuple[Scores, Mask]]:
     """For each judge, the features of the proposals and whether each is right."""
-    found: dict[str, list[tuple[Scores, Mask]]] = {name: [] for name in JUDGES}
+    features: dict[str, list[Scores]] = {name: [] for name in JUDGES}
+    rights: dict[str, list[Mask]] = {name: [] for name in JUDGES}
     for blocks, counts in texts:
         proposer = Proposer(GapModel(model.part("repair"), counts), counts, ())
         witness = Witness(counts, arrays)
@@ -110,10 +115,9 @@ def judged_examples(
                 gaps = proposer(typed, np.ones(len(typed), bool), ~typed.last)[number]
                 is_boundary = np.isin(typed.starts.take(gaps.tokens) + gaps.offsets, boundaries)
                 right = is_boundary if name == "splits" else ~is_boundary
-                found[name].append((witness(gaps)[~gaps.sure], right[~gaps.sure]))
-    return {
-        name: (np.vstack([f for f, _ in parts]), np.concatenate([r for _, r in parts])) for name, parts in found.items()
-    }
+                features[name].append(witness(gaps)[~gaps.sure])
+                rights[name].append(right[~gaps.sure])
+    return {name: (np.vstack(features[name]), np.concatenate(rights[name])) for name in JUDGES}
 
 
 def _damaged(tokens: Tokens, kind: str, rng: np.random.Generator) -> tuple[Tokens, Index]:
@@ -150,14 +154,16 @@ def _fit(features: Scores, right: Mask, rng: np.random.Generator) -> dict[str, A
     """Logistic loss, by Adam with a falling rate."""
     weights = {
         "hidden": rng.normal(0, features.shape[1] ** -0.5, (features.shape[1], _HIDDEN)).astype(np.float32),
-        "bias": np.full(_HIDDEN, 0.1, np.float32),
+        "bias": np.full(_HIDDEN, _FIRST_BIAS, np.float32),
         "output": rng.normal(0, _HIDDEN**-0.5, _HIDDEN).astype(np.float32),
     }
     adam = Adam(weights)
     for step in range(_STEPS):
         rows = rng.integers(0, len(right), _BATCH)
         hidden = hidden_layer(features[rows], weights["hidden"], weights["bias"])
-        errors = ((1 + np.tanh(hidden @ weights["output"] / 2)) / 2 - right[rows]) / _BATCH
+        odds = hidden @ weights["output"]
+        chances = (1 + np.tanh(odds / 2)) / 2  # The logistic function, in a form that cannot overflow.
+        errors = (chances - right[rows]) / _BATCH
         d_hidden = np.outer(errors, weights["output"]) * (hidden > 0)
         gradients = {"hidden": features[rows].T @ d_hidden, "bias": d_hidden.sum(axis=0), "output": errors @ hidden}
         adam.step({name: gradients[name] + _DECAY * weights[name] for name in weights}, _RATE * (1 - step / _STEPS))

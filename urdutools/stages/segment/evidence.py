@@ -3,12 +3,10 @@
 import numpy as np
 
 from urdutools.arrays.types import Array, Index, Scores
-from urdutools.arrays.unicode import character_table
 from urdutools.models.templates import Cell
-from urdutools.script.letters import NON_JOINERS
 from urdutools.stages.segment.counts import STEPS_PER_BIT, WordCounts
 from urdutools.stages.segment.lattice import WordLattice
-from urdutools.stages.segment.letters import Letters
+from urdutools.stages.segment.letters import HIDES_SPACE, Letters
 
 # The macros that segmentation templates can use. All but the first three only at offset 0.
 ATTRIBUTES = (
@@ -16,8 +14,6 @@ ATTRIBUTES = (
     "joinedcount", "paircount", "ratio", "affinity", "covered", "previous", "next", "leftstart",
     "rightend", "leftclass", "rightclass", "joinedclass", "classes",
 )  # fmt: skip
-
-_STANDS_APART = character_table(NON_JOINERS + "\N{ARABIC LETTER NOON GHUNNA}")
 
 # A CRF takes categories, so numbers are put in buckets. Models store hashes of the buckets' numbers:
 # to change a value here is to change what every saved model means.
@@ -95,7 +91,7 @@ class Evidence:
         codes = self._letters.codes.take(slots)
         if cell.attribute == "x":
             return codes
-        return _STANDS_APART.take(codes, mode="clip")
+        return HIDES_SPACE.take(codes, mode="clip")
 
 
 def _count_bucket(levels: Index, bits: int) -> Index:

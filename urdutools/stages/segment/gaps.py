@@ -42,7 +42,8 @@ class GapModel:
 
     def __call__(self, letters: Letters) -> Index:
         lattice = WordLattice(letters, self._word_counts, self._word_counts.costs)
-        asked, size = open_gaps(letters, lattice, self._least_odds), self._weights.shape[1]
+        asked = open_gaps(letters, lattice, self._least_odds)
+        size = self._weights.shape[1]
 
         def emissions(slots: Index, candidates: Index) -> Scores:
             found = self._features.find(self._hasher(Evidence(letters, self._word_counts, lattice, slots), len(slots)))

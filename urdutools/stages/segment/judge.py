@@ -1,6 +1,7 @@
 """Weighs a proposed change in its sentence, by a small network over the counts and grammar of the words round it."""
 
 from collections.abc import Mapping
+from enum import IntFlag, auto
 
 import numpy as np
 
@@ -9,10 +10,31 @@ from urdutools.models.model import Model, stored, stored_index
 from urdutools.stages.segment.counts import STEPS_PER_BIT, WordCounts
 from urdutools.stages.segment.proposals import Gaps
 
-# A bit each for being listed as a closed-class word, a verb, a noun, an adjective and a name.
-LISTED_KINDS = 5
+# Saved judges depend on the order and scale of the features, and so on every value here.
 _LEVEL_SCALE = 8 * STEPS_PER_BIT  # Brings most count levels under 2.
 _LENGTHS = (1, 2, 3, 4)  # Those that are told apart; anything longer is a word's usual length.
+_AFFINITY_SCALE = 2  # Brings most affinities under 1.
+
+# The words round a gap, as rows of an array.
+_PREVIOUS, _LEFT, _RIGHT, _FOLLOWING, _JOINED, _TYPED, _STEM = range(7)
+# The words that are neighbours if there is a space, and then those if there is none.
+_NEIGHBOURS = (
+    (_PREVIOUS, _LEFT),
+    (_LEFT, _RIGHT),
+    (_RIGHT, _FOLLOWING),
+    (_PREVIOUS, _JOINED),
+    (_JOINED, _FOLLOWING),
+)
+
+
+class Listed(IntFlag):
+    """What the grammar and the name lists have a word as."""
+
+    CLOSED_CLASS = auto()
+    VERB = auto()
+    NOUN = auto()
+    ADJECTIVE = auto()
+    NAME = auto()
 
 
 class Witness:
@@ -32,27 +54,26 @@ class Witness:
     def __call__(self, gaps: Gaps) -> Scores:
         """(gaps, features)"""
         counts = self._counts
-        # words: previous, left, right, following, joined, typed, stem.
+        # (words, gaps), as are rows, levels and classes.
         words: Codes = np.array(
             [gaps.previous, gaps.left, gaps.right, gaps.following, gaps.joined, gaps.typed, gaps.stem]
         )
         rows = counts.words.find(words)
         levels = counts.levels.take(rows)
         classes = classes_of(counts, words, rows).clip(max=len(self._affinities) - 1)
-        # The neighbours if there is a space, and then if there is none.
-        firsts, seconds = [0, 1, 2, 0, 4], [1, 2, 3, 4, 3]
+        firsts, seconds = np.transpose(_NEIGHBOURS)
         pair_levels = counts.pair_level(words[firsts], words[seconds])
-        kinds = self._kinds.take(self._listed.find(words[[1, 2, 4, 5, 6]]))
+        kinds = self._kinds.take(self._listed.find(words[[_LEFT, _RIGHT, _JOINED, _TYPED, _STEM]]))
         features = [
             levels / _LEVEL_SCALE,
             levels == 0,
             pair_levels / _LEVEL_SCALE,
             pair_levels == 0,
-            self._affinities[classes[firsts], classes[seconds]] / 2,
-            counts.genuine.take(rows[[1, 2, 4, 6]]),
-            *(kinds >> kind & 1 for kind in range(LISTED_KINDS)),
+            self._affinities[classes[firsts], classes[seconds]] / _AFFINITY_SCALE,
+            counts.genuine.take(rows[[_LEFT, _RIGHT, _JOINED, _STEM]]),
+            *((kinds & kind.value) > 0 for kind in Listed),
             *([gaps.left_letters == size, gaps.right_letters == size] for size in _LENGTHS),
-            [gaps.previous == 0, gaps.following == 0, words[4] == words[5], gaps.hidden],
+            [gaps.previous == 0, gaps.following == 0, words[_JOINED] == words[_TYPED], gaps.hidden],
         ]
         return np.vstack(features, dtype=np.float32).T
 

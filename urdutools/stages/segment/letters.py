@@ -8,7 +8,7 @@ import numpy as np
 from urdutools.arrays.batches import padded, padded_places
 from urdutools.arrays.hashing import Substrings
 from urdutools.arrays.types import Array, Codes, Index, Mask
-from urdutools.arrays.unicode import byte_offsets, code_points
+from urdutools.arrays.unicode import byte_offsets, character_table, code_points
 from urdutools.script import letters as script
 
 PADDING = 4  # Empty slots round each line, and so the furthest that a template may look.
@@ -40,6 +40,8 @@ def _code_table() -> Array:
 
 
 _CODES = _code_table()
+# By code: the letter does not join the next, so a space after it hardly shows.
+HIDES_SPACE = character_table(script.NON_JOINERS + "\N{ARABIC LETTER NOON GHUNNA}")
 
 
 @dataclass

@@ -8,13 +8,12 @@ import numpy as np
 from urdutools.arrays.hashing import hash_strings, shifts
 from urdutools.arrays.pieces import ranges, weave
 from urdutools.arrays.types import Array, Codes, Index, Mask
-from urdutools.arrays.unicode import character_table
 from urdutools.arrays.vocabulary import TypeCache
-from urdutools.script.letters import NON_JOINERS, WAW
+from urdutools.script.letters import WAW
 from urdutools.script.wordlists import BOUND_PREFIXES, BOUND_SUFFIXES, LETTER_NAMES
 from urdutools.stages.segment.counts import STEPS_PER_BIT, WordCounts
 from urdutools.stages.segment.gaps import INSIDE, WORD, Labeller
-from urdutools.stages.segment.letters import NON_JOINER, SPACE, Letters
+from urdutools.stages.segment.letters import HIDES_SPACE, NON_JOINER, SPACE, Letters
 from urdutools.stages.segment.verbs import verb_boundaries
 from urdutools.tokens import Tokens
 
@@ -25,7 +24,6 @@ _LEAST_AFFIXED_LEVEL = 3 * STEPS_PER_BIT  # An affix is joined by rule only into
 _MOST_LEVELS_RARER = 2 * STEPS_PER_BIT  # A joined string may be 4 times rarer than the pair, and no more.
 _LEAST_COORDINATED_LEVEL = 3 * STEPS_PER_BIT  # Beside a word this common, a lone waw is "and".
 _SHORTEST_STEM = 3  # Letters beside an affix. Anything shorter is likely a function word.
-_IS_NON_JOINER = character_table(NON_JOINERS + "\N{ARABIC LETTER NOON GHUNNA}")
 _FUTURE_SIGNS = ("گا", "گی", "گے")
 _DERIVING_SUFFIXES = ("ی", "ان", "ات", "ین", "یں", "وں", "انہ")
 _NO, _PERHAPS, _SURELY = range(3)  # Whether a pair is one word: a judge decides the second, and a rule the third.
@@ -219,7 +217,7 @@ class Proposer:
         parts["member_hash"] = letters.hash(member_starts, member_ends).take(members)
         parts["stem_hash"] = _stems(letters, member_starts, member_ends).take(members)
         parts["letters"] = ends - starts
-        parts["hides_space"] = _IS_NON_JOINER.take(letters.codes.take(ends - 1), mode="clip")
+        parts["hides_space"] = HIDES_SPACE.take(letters.codes.take(ends - 1), mode="clip")
         parts["offset"] = letters.offsets.take(starts)
         parts["proposed"][starts.searchsorted(proposed)] = True
         parts["sure"][starts.searchsorted(verbs)] = True

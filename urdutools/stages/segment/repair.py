@@ -44,8 +44,10 @@ class Verdicts:
 def verdicts_of(model: Model, word_counts: WordCounts) -> dict[str, Verdicts]:
     """A model of little text has no judges, and all that it proposes is done."""
     names = [name for name in JUDGES if name in model.parts]
-    witness = Witness(word_counts, model.arrays) if names else None
-    return {name: Verdicts(model.parts[name], witness) for name in names if witness}
+    if not names:
+        return {}
+    witness = Witness(word_counts, model.arrays)
+    return {name: Verdicts(model.parts[name], witness) for name in names}
 
 
 class Repairer:
