@@ -18,6 +18,10 @@ class Documents(Protocol):
     def ids(self) -> Sequence[str]:
         """Each document's own id, or an empty string."""
 
+    @property
+    def metadata(self) -> Sequence[dict[str, str]]:
+        """What else is known of each document: all but its id, text and sentences. Empty values are left out."""
+
     def text(self) -> bytes:
         """All the texts as one."""
 

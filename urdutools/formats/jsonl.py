@@ -54,6 +54,15 @@ class Records:
         return [record.id for record in self.records]
 
     @cached_property
+    def metadata(self) -> Sequence[dict[str, str]]:
+        return [self._metadata(record) for record in self.records]
+
+    def _metadata(self, record: Record) -> dict[str, str]:
+        others = record.values.keys() - {"id", self.block.layout.field, SENTENCES}
+        cells = {key: _cell(value) for key, value in record.values.items() if key in others}
+        return {key: cell for key, cell in cells.items() if cell}
+
+    @cached_property
     def _texts(self) -> list[bytes]:
         return [record.text.encode() for record in self.records]
 

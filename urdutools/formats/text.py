@@ -24,6 +24,10 @@ class PlainText:
     def ids(self) -> Sequence[str]:
         return [""] * self.block.lines
 
+    @property
+    def metadata(self) -> Sequence[dict[str, str]]:
+        return [{}] * self.block.lines
+
     def text(self) -> bytes:
         return self.block.data
 
