@@ -21,6 +21,11 @@ POSTS = [
     ("pashto", "زه نن ښار ته ځم"),
     ("punjabi", "تسی مینوں گھر وچ نئیں ملے"),
     ("arabic", "ذهب الولد إلى المدرسة في الصباح"),
+    ("hindi", "आज दिल्ली में बहुत बारिश हुई"),
+    ("other", "Сегодня в городе идёт дождь"),
+    ("latin", "Il a été très déçu hier"),
+    ("latin", "aaj mausam bohat acha hai یار"),
+    ("", "نئی فلم The Lord of the Rings آ گئی"),
     ("", "اس نے کہا کہ تسی آؤ اور ہم چل دیے"),
 ]
 
@@ -30,6 +35,11 @@ def test_clean_keeps_posts_unchanged_and_saves_the_rest(tmp_path, wrap):
     output = run("clean", "--dropped", tmp_path / "d", stdin="\n\n".join(wrap(text) for _, text in POSTS))
     assert output.splitlines() == [wrap(text) for reason, text in POSTS if not reason]
     assert (tmp_path / "d").read_text("utf-8").splitlines() == [f"{r}\t{wrap(text)}" for r, text in POSTS if r]
+
+
+def test_clean_keeps_the_languages_that_are_named_but_not_their_duplicates():
+    output = run("clean", "--keep", "latin", "--keep", "hindi", stdin="\n".join(text for _, text in POSTS * 2))
+    assert output.splitlines() == [text for reason, text in POSTS if reason in ("", "latin", "hindi")]
 
 
 @given(st.lists(st.lists(st.integers(0, 40), max_size=12), max_size=12))

@@ -1,17 +1,21 @@
-"""Finds the posts that repeat an earlier one, are very short or are in a neighbouring language."""
+"""Finds the posts that repeat an earlier one, are very short or are not in Urdu."""
+
+from collections.abc import Collection
 
 import numpy as np
 
 from urdutools.arrays.hashing import mix
 from urdutools.arrays.types import Array, Codes, Index, Mask
 from urdutools.arrays.vocabulary import TypeCache
-from urdutools.languages.identifier import LANGUAGES, Identifier, main_languages
+from urdutools.languages.identifier import LANGUAGES, LATIN, Identifier, main_languages
 from urdutools.models.attributes import Words
 from urdutools.script.shapes import SHAPE_NAMES
 from urdutools.stages.tokenize import Tokenizer
 from urdutools.tokens import Tokens, line_ends
 
-_DROPPED_LANGUAGES = ("sindhi", "pashto", "punjabi", "arabic", "persian")
+DROPPED_LANGUAGES = tuple(name for name in LANGUAGES if name != "urdu")
+# Urdu borrows English terms and whole titles in their own letters, so a bare majority of Latin words is not enough.
+_MOST_LATIN_SHARE = 2 / 3
 
 # Two posts are the same if they differ only in markers, and in tokens of other shapes than these.
 _CONTENT_SHAPES = [SHAPE_NAMES.index(name) for name in ("word", "latin", "capitalized", "number", "hashtag")]
@@ -48,8 +52,9 @@ class Seen:
 
 
 class Cleaner:
-    def __init__(self, least_words: int) -> None:
-        self.reasons = ["", *_DROPPED_LANGUAGES, "short", "duplicate"]
+    def __init__(self, least_words: int, kept_languages: Collection[str] = ()) -> None:
+        dropped_languages = [name for name in DROPPED_LANGUAGES if name not in kept_languages]
+        self.reasons = ["", *dropped_languages, "short", "duplicate"]
         self._language_reasons = np.array(
             [self.reasons.index(name) if name in self.reasons else _KEPT for name in LANGUAGES]
         )
@@ -68,7 +73,7 @@ class Cleaner:
 
         words = is_word.nonzero()[0]
         languages = self._identifier(tokens.forms, tokens.bounds).take(words)
-        reasons = self._language_reasons.take(main_languages(languages, posts.take(words), post_count))
+        reasons = self._language_reasons.take(_post_languages(languages, posts.take(words), post_count))
         word_counts = np.bincount(posts, is_word, post_count)
         reasons[word_counts < self._least_words] = self.reasons.index("short")
 
@@ -85,6 +90,15 @@ class Cleaner:
         is_word = (words.is_word & is_content).astype(np.uint64)
         rows = np.stack((words.hashes * is_content, is_word), axis=1)
         return rows, np.ones(len(forms), np.intp)
+
+
+def _post_languages(languages: Array, posts: Index, post_count: int) -> Index:
+    """Each post's index into LANGUAGES, from the language and the post of each word."""
+    is_latin = languages == LATIN
+    main = main_languages(languages[~is_latin], posts[~is_latin], post_count)
+    latin_counts = np.bincount(posts[is_latin], minlength=post_count)
+    word_counts = np.bincount(posts, minlength=post_count)
+    return np.where(latin_counts > _MOST_LATIN_SHARE * word_counts, LATIN, main)
 
 
 def _post_of_each_token(tokens: Tokens, first_lines: Index) -> Index:
