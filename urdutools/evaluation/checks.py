@@ -5,8 +5,8 @@ from collections import Counter
 import numpy as np
 
 from urdutools.errors import InputError
-from urdutools.evaluation.spans import entity_class
 from urdutools.evaluation.tagged import Names, Tagged
+from urdutools.formats.entities import entity_class
 from urdutools.formats.labels import BLANK, UNTAGGED, blank_is_missing, unfit_labels
 from urdutools.formats.tagsets import is_bio, read_tagset, tagset_names
 

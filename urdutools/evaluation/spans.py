@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from urdutools.arrays.pieces import Coded
 from urdutools.arrays.types import Index, Mask
-from urdutools.formats.tagsets import is_outside
+from urdutools.formats.entities import find_entities
 
 Measure = dict[str, float]
 
@@ -38,35 +39,18 @@ def point_scores(gold: Index, predicted: Index) -> Measure:
     return measure(len(np.intersect1d(gold, predicted, assume_unique=True)), len(gold), len(predicted))
 
 
-def entity_class(label: str) -> str:
-    """Empty outside an entity. A bare mark, such as B, has the class "entity"."""
-    return "" if not label or is_outside(label) else label[2:] or "entity"
-
-
 def entity_scores(gold: Index, predicted: Index, last: Mask, names: Sequence[str]) -> dict[str, Measure]:
-    """Whole entities that are right, for "all" and for each class. As in conlleval, a stray I- opens one."""
-    class_names = [entity_class(name) for name in names]
-    classes = ["", *sorted(set(class_names) - {""})]
-    class_of = np.array([classes.index(name) for name in class_names])
-    opens = np.array([name.startswith(("B", "S", "U")) for name in names])
-    closes = np.array([name.startswith(("E", "L", "S", "U")) for name in names])
-
-    def runs(labels: Index) -> tuple[Index, Index]:
-        """Where each entity ends, and its class. A run of tokens outside entities has class 0."""
-        token_classes = class_of.take(labels)
-        ends = last | closes.take(labels)
-        breaks = np.append(True, ends[:-1] | (token_classes[1:] != token_classes[:-1]))
-        starts = (opens.take(labels) | breaks).nonzero()[0]
-        return np.append(starts[1:], len(labels)), token_classes.take(starts)
-
-    gold_ends, gold_classes = runs(gold)
-    predicted_ends, predicted_classes = runs(predicted)
-    in_gold, in_predicted = matches(gold_ends, predicted_ends)
-    matched = gold_classes[in_gold]
-    right = matched[matched == predicted_classes[in_predicted]]
+    """Whole entities that are right, for "all" and for each class."""
+    labels = [name.encode() for name in names]
+    wanted = find_entities(Coded(labels, gold), last)
+    given = find_entities(Coded(labels, predicted), last)
+    _, in_wanted, in_given = np.intersect1d(wanted.starts, given.starts, assume_unique=True, return_indices=True)
+    matched = wanted.classes.ids[in_wanted]
+    right = matched[(wanted.ends[in_wanted] == given.ends[in_given]) & (matched == given.classes.ids[in_given])]
+    classes = [name.decode() for name in wanted.classes.values]
     # counts: (3, classes), the entities that are right, gold and predicted
     counts = np.array(
-        [np.bincount(ids, minlength=len(classes))[1:] for ids in (right, gold_classes, predicted_classes)]
+        [np.bincount(ids, minlength=len(classes)) for ids in (right, wanted.classes.ids, given.classes.ids)]
     )
-    by_class = {name: measure(*row) for name, row in zip(classes[1:], counts.T.tolist(), strict=True)}
+    by_class = {name: measure(*row) for name, row in zip(classes, counts.T.tolist(), strict=True)}
     return {"all": measure(*counts.sum(axis=1).tolist()), **by_class}

@@ -16,6 +16,7 @@ from urdutools.arrays.pieces import Coded, Column, Pieces, weave, where
 from urdutools.arrays.types import Index
 from urdutools.errors import InputError, OptionError
 from urdutools.formats.documents import Origin
+from urdutools.formats.jsonentities import ENTITIES, entity_items, without_entities
 from urdutools.formats.jsontext import DECODER, dumped, list_items, with_value
 from urdutools.formats.misc import CONFIDENCE, confidence_key
 from urdutools.formats.rows import Row, table_of_rows
@@ -195,6 +196,8 @@ def read_tables(block: Block) -> Iterator[Table]:
 def _sentences(record: Record, source: str) -> list[Sentence]:
     """Those that a record has already. Anything else under their key is the user's own, and must not be replaced."""
     sentences = record.values.get(SENTENCES, [])
+    if isinstance(sentences, list):
+        sentences = list(map(without_entities, sentences))
     if not isinstance(sentences, list) or not all(map(_is_sentence, sentences)):
         cause = f"{SENTENCES!r} must hold objects of lists as long as their 'tokens'; if the key is yours, rename it"
         raise InputError(cause, source, record.number)
@@ -250,7 +253,7 @@ def write(tokens: Tokens, origin: Origin) -> bytes:
 def _with_earlier_tags(record: Record, line: str, source: str) -> str:
     """A record's new line, with those of its old annotations that were not made anew."""
     old = _sentences(record, source)
-    new = DECODER.decode(line)[SENTENCES]
+    new = list(map(without_entities, DECODER.decode(line)[SENTENCES]))
     fresh = {key for sentence in new for key in sentence}
     outdated = {"tokens", *fresh, *map(confidence_key, fresh)}
     kept = [{key: values for key, values in sentence.items() if key not in outdated} for sentence in old]
@@ -258,9 +261,28 @@ def _with_earlier_tags(record: Record, line: str, source: str) -> str:
         return line
     if [sentence["tokens"] for sentence in old] == [sentence["tokens"] for sentence in new]:
         merged = [{"tokens": [], **earlier, **sentence} for earlier, sentence in zip(kept, new, strict=True)]
+        _add_entities(merged, record, source)
         return with_value(line, SENTENCES, dumped(merged))
     lost = ", ".join(sorted({key for sentence in kept for key in sentence}))
     raise _tokens_would_change(lost, record, source)
+
+
+def _add_entities(sentences: list[Sentence], record: Record, source: str) -> None:
+    """For sentences whose labels and offsets may come from different runs."""
+    labelled = [sentence for sentence in sentences if "NER" in sentence]
+    if not labelled:
+        return
+    if any(ENTITIES in sentence for sentence in labelled):
+        raise InputError(f"its sentences have {ENTITIES!r} of your own; rename that key", source, record.number)
+    tokens = Tokens.of([sentence["tokens"] for sentence in labelled])
+    try:
+        tokens.annotations = [Annotation.of(key, _values(labelled, key)) for key in ("NER", "TokenRange")]
+    except UnicodeEncodeError:
+        raise InputError("a tag holds half a surrogate pair; mend the \\u escape", source, record.number) from None
+    items = entity_items(tokens)
+    assert items is not None
+    for sentence, written in zip(labelled, items.list(), strict=True):
+        sentence[ENTITIES] = [written]  # `dumped` takes bytes for JSON that is ready.
 
 
 def _tokens_would_change(lost: str, record: Record, source: str) -> InputError:
@@ -282,6 +304,8 @@ def _with_sentences(records: Sequence[Record], tokens: Tokens, owners: Index) ->
         opening = f"{',' if index else '{'}{encode_basestring(annotation.field)}:[".encode()
         items = list_items(annotation.values, tokens.bounds, numbers=_are_numbers(annotation))
         columns += [opening, items, b"]"]
+    if (entities := entity_items(tokens)) is not None:
+        columns += [b',"%b":[' % ENTITIES.encode(), entities, b"]"]
     sentences = weave(*columns, b"}")
 
     data = bytes(sentences.data)

@@ -25,7 +25,7 @@ def list_items(values: Coded | Pieces, bounds: Index, numbers: bool) -> Pieces:
         items = weave(Coded([text + b"," for text in texts], values.ids))
     else:
         # Each value is followed by the next one's opening quote, and one more in front shifts them into place.
-        items = weave(_escaped_pieces(values), b'","')
+        items = weave(escaped_pieces(values), b'","')
         items = Pieces(b'"' + bytes(items.data), items.starts, items.lengths)
     starts = items.starts.take(bounds[:-1])
     ends = items.ends.take(bounds[1:] - 1) - len(b",")
@@ -47,7 +47,7 @@ def _escaped(value: bytes) -> bytes:
     return encode_basestring(value.decode())[1:-1].encode()
 
 
-def _escaped_pieces(values: Pieces) -> Pieces:
+def escaped_pieces(values: Pieces) -> Pieces:
     data = bytes(values.data)
     places = _NEEDS_ESCAPE.take(np.frombuffer(data, np.uint8)).nonzero()[0]
     rows = (places.searchsorted(values.ends) > places.searchsorted(values.starts)).nonzero()[0]

@@ -11,7 +11,7 @@ from urdutools.streams.reader import read_lines
 
 FOLDER = Path(__file__).parents[1] / "data/tagsets"
 ANY_TAG = "*"
-_SPAN_MARKS = "BIMELSU"  # Begin; inside or middle; end or last; single or unit.
+SPAN_MARKS = "BIMELSU"  # Begin; inside or middle; end or last; single or unit.
 
 
 class Meaning(NamedTuple):
@@ -83,9 +83,9 @@ def is_outside(label: str) -> bool:
 def is_bio(labels: Collection[str]) -> bool:
     """Whether the labels mark spans: as BIO, IOBES, BMES or BILOU, with classes or as bare letters."""
     marks = {label for label in labels if not is_outside(label)}
-    if marks <= set(_SPAN_MARKS):
+    if marks <= set(SPAN_MARKS):
         return not marks or "B" in marks  # Without it, single letters are more likely parts of speech.
-    return all(label[1:2] == "-" and label[0] in _SPAN_MARKS for label in marks)
+    return all(label[1:2] == "-" and label[0] in SPAN_MARKS for label in marks)
 
 
 def field_for(labels: Collection[str]) -> str:
