@@ -145,8 +145,12 @@ class _Stages:
     def __init__(self, plan: Plan) -> None:
         self._runner = _Runner(plan)
 
-    def __getstate__(self) -> Plan:
+    @property
+    def plan(self) -> Plan:
         return self._runner.plan
+
+    def __getstate__(self) -> Plan:
+        return self.plan
 
     def __setstate__(self, plan: Plan) -> None:
         self._runner = _shared(plan)

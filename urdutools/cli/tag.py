@@ -54,7 +54,19 @@ from urdutools.streams.reader import read_lines
 @click.option("--exact", is_flag=True, help="Weigh every tag for every word, not only its likely ones. Slower.")
 @options.paragraphs
 @filter_options(FORMATS, writable(Writes.TAGS), "conllu for text, else that of the input")
-def command(
+def command(**flags: Any) -> None:
+    """Tag raw text or CoNLL.
+
+    Raw text is tokenized first and, for models of Urdu, normalized and segmented. Tokens that come
+    as CoNLL, from urdu-segment for one, stay as they are. In CoNLL-U each model fills its own field and all
+    else passes through; in columns each model adds a column. The bundled models are for
+    non-commercial use: see urdu-models.
+    """
+    plan, io = read_flags(**flags)
+    run_filter(Job(plan), **io)
+
+
+def read_flags(
     models: tuple[str, ...],
     no_normalize: bool,
     no_segment: bool,
@@ -67,14 +79,8 @@ def command(
     offsets: bool,
     to: str | None,
     **io: Any,
-) -> None:
-    """Tag raw text or CoNLL.
-
-    Raw text is tokenized first and, for models of Urdu, normalized and segmented. Tokens that come
-    as CoNLL, from urdu-segment for one, stay as they are. In CoNLL-U each model fills its own field and all
-    else passes through; in columns each model adds a column. The bundled models are for
-    non-commercial use: see urdu-models.
-    """
+) -> tuple[Plan, dict[str, Any]]:
+    """The plan that the flags ask for, and the rest of them, which concern input and output."""
     if no_segment and (segmenter or words):
         raise OptionError("--no-segment leaves nothing for --segmenter or --words to do")
     listed = tuple(line for _, line in read_lines(words, io["encoding"])) if words else ()
@@ -93,4 +99,4 @@ def command(
         offsets=offsets,
         to=to,
     )
-    run_filter(Job(plan), **io)
+    return plan, io
