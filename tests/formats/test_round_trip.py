@@ -113,7 +113,7 @@ def test_tagging_again_keeps_other_tags_and_no_stale_confidence(tmp_path):
     assert "Confidence" not in through(tmp_path, conllu("X", misc="UposConfidence=0.100"), models=("upos",))
     sentence = {"tokens": ["گھر"], "NER": ["O"], "upos": ["X"], "UposConfidence": [0.1]}
     output = through(tmp_path, json.dumps({"text": "گھر", "sentences": [sentence]}), models=("upos",))
-    assert list(json.loads(output)["sentences"][0]) == ["tokens", "NER", "upos"]
+    assert list(json.loads(output)["sentences"][0]) == ["tokens", "NER", "upos", "entities"]
     with pytest.raises(InputError, match="would change"):
         through(tmp_path, json.dumps({"text": "وہ", "sentences": [sentence]}))
     with pytest.raises(InputError, match="rename it"):
