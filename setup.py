@@ -31,6 +31,7 @@ setup(
         "excel": ["openpyxl>=3.1"],
         "svm": ["scikit-learn>=1.4"],
         "plot": ["matplotlib>=3.8"],
+        "spark": ["pyspark[sql]>=4.0"],
         "dev": [
             "urdutools[excel,svm,plot]",
             "hypothesis",

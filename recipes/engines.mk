@@ -8,20 +8,21 @@ ON_PATH = PATH="$(BIN):$$PATH"
 engines: engine-tools $(INPUT)
 	mkdir -p $(ENGINES)
 	rm -rf $(ENGINES)/spark
-	$(BIN)/urdu-tag --from text $(INPUT) -o $(ENGINES)/single.conllu
-	$(ON_PATH) recipes/parallel.sh $(INPUT) --block 1M > $(ENGINES)/parallel.conllu
-	grep -v '^# sent_id' $(ENGINES)/single.conllu > $(ENGINES)/unnamed
-	grep -v '^# sent_id' $(ENGINES)/parallel.conllu | cmp - $(ENGINES)/unnamed
-	test -z "$$(grep '^# sent_id' $(ENGINES)/parallel.conllu | sort | uniq -d)"
+	$(BIN)/urdu-tag $(FLAGS) $(INPUT) > $(ENGINES)/single
+	$(ON_PATH) recipes/parallel.sh $(INPUT) --block 2M -- $(FLAGS) > $(ENGINES)/parallel
+	cmp $(ENGINES)/parallel $(ENGINES)/single
 	$(ON_PATH) PYSPARK_PYTHON=$(BIN)/python spark-submit --master 'local[3]' --conf spark.log.level=WARN \
-		--conf spark.ui.enabled=false --conf spark.driver.host=127.0.0.1 recipes/spark.py $(INPUT) $(ENGINES)/spark
-	cat $(ENGINES)/spark/part-* | cmp - $(ENGINES)/single.conllu
+		--conf spark.ui.enabled=false --conf spark.driver.host=127.0.0.1 \
+		recipes/spark.py $(INPUT) $(ENGINES)/spark $(FLAGS)
+	cat $(ENGINES)/spark/part-* | cmp - $(ENGINES)/single
+	$(ON_PATH) pytest -q tests/test_spark.py tests/recipes/test_engines.py
 	@echo "GNU parallel and Spark agree with a single run."
 
-engine-tools: $(VENV)/.runtime
-	command -v parallel && command -v java || { sudo=$$(test $$(id -u) = 0 || echo sudo); \
-		$$sudo apt-get update && $$sudo apt-get install -y parallel default-jre-headless; }
-	$(BIN)/pip install -q pyspark
+engine-tools: $(VENV)/.dev
+	@command -v parallel > /dev/null && java -version 2> /dev/null || { \
+		echo "This needs GNU parallel and Java 17 or later on the PATH. Debian has them as parallel and" \
+			"default-jre-headless, and conda-forge as parallel and openjdk." >&2; exit 1; }
+	$(BIN)/pip install -q -e '.[spark]'
 
 $(ENGINES)/sample.txt: tests/data/news.txt
 	mkdir -p $(@D)

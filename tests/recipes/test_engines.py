@@ -1,0 +1,82 @@
+import json
+import lzma
+import shutil
+import subprocess
+import sys
+from importlib.util import find_spec
+
+import pytest
+
+from tests.helpers import DATA, ENV, NEWS, ROOT, installed_path, run
+
+needs_parallel = pytest.mark.skipif(not shutil.which("parallel"), reason="no GNU parallel")
+needs_spark = pytest.mark.skipif(not find_spec("pyspark"), reason="no Spark; run: make engines")
+
+RECORDS = [{"id": number, "body": line} for number, line in enumerate(NEWS.splitlines())]
+JSONL = "".join(json.dumps(record) + "\n" for record in RECORDS)
+# Blank lines fill several blocks, and cost nothing to tag.
+SPREAD = (" " * 999 + "\n") * 1200
+INPUTS = {
+    "text.txt": ((NEWS + SPREAD) * 2 + NEWS).encode(),
+    "records.jsonl.xz": lzma.compress((JSONL + SPREAD + JSONL).encode()),
+    "windows.txt": (DATA / "test.tsv").read_text("utf-8").replace("\n", "\r\n").encode("utf-16"),
+}
+FLAGS = {"text.txt": ["--id-prefix", "a$b:"], "records.jsonl.xz": ["--field", "body", "--confidence"]}
+
+
+def engine(*command, cwd):
+    env = ENV | {"PATH": installed_path(), "PYTHON": sys.executable, "PYSPARK_PYTHON": sys.executable}
+    env["PYSPARK_SUBMIT_ARGS"] = (
+        "--master local[2] -c spark.ui.enabled=false -c spark.driver.host=127.0.0.1 pyspark-shell"
+    )
+    return subprocess.run(command, cwd=cwd, env=env, capture_output=True, encoding="utf-8")
+
+
+def parallel(folder, name, *flags):
+    return engine(ROOT / "recipes/parallel.sh", name, "--block", "2M", "--", "-m", "upos", *flags, cwd=folder)
+
+
+def spark(folder, name, *flags):
+    done = engine(sys.executable, ROOT / "recipes/spark.py", name, "out", "2", "-m", "upos", *flags, cwd=folder)
+    done.stdout = "".join(part.read_text("utf-8") for part in sorted(folder.glob("out/part-?????")))
+    return done
+
+
+ENGINES = [pytest.param(parallel, marks=needs_parallel), pytest.param(spark, marks=needs_spark)]
+
+
+@pytest.mark.parametrize("name", INPUTS)
+@pytest.mark.parametrize("recipe", ENGINES)
+def test_the_output_is_that_of_a_single_run(tmp_path, recipe, name):
+    (tmp_path / name).write_bytes(INPUTS[name])
+    done = recipe(tmp_path, name, *FLAGS.get(name, []))
+    assert done.returncode == 0, done.stderr
+    assert done.stdout == run("tag", "-m", "upos", *FLAGS.get(name, []), name, cwd=tmp_path)
+
+
+@pytest.mark.parametrize("recipe", ENGINES)
+def test_a_bad_byte_stops_the_run_or_is_saved(tmp_path, recipe):
+    (tmp_path / "raw.txt").write_bytes(NEWS.encode() + b"a\xff\n")
+    done = recipe(tmp_path, "raw.txt")
+    assert done.returncode
+    assert f"raw.txt: line {len(NEWS.splitlines()) + 1}: byte 0xFF" in done.stderr
+    shutil.rmtree(tmp_path / "out", ignore_errors=True)
+    assert recipe(tmp_path, "raw.txt", "--skip-bad", "bad").stdout == run("tag", "-m", "upos", stdin=NEWS)
+    assert (tmp_path / "bad.1").read_bytes() == b"a\xff\n"
+    assert "could replace bad.1" in recipe(tmp_path, "raw.txt", "--skip-bad", "bad").stderr
+
+
+@needs_spark
+def test_spark_writes_parquet_for_a_folder_of_it(tmp_path):
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    for folder, records in (("raw/a", RECORDS[:2]), ("raw/b/c", RECORDS[2:])):
+        (tmp_path / folder).mkdir(parents=True)
+        pq.write_table(pa.Table.from_pylist(records), tmp_path / folder / "shard.parquet")
+    (tmp_path / "raw/README.md").touch()
+    done = spark(tmp_path, "raw", "--field", "body")
+    assert done.returncode == 0, done.stderr
+    assert "passed over 1 files" in done.stderr
+    expected = run("tag", "-m", "upos", "--field", "body", stdin=JSONL).splitlines()
+    assert pq.read_table(tmp_path / "out").sort_by("id").to_pylist() == list(map(json.loads, expected))
