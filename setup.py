@@ -29,11 +29,12 @@ setup(
     ],
     extras_require={
         "excel": ["openpyxl>=3.1"],
+        "parquet": ["pyarrow>=18"],
         "svm": ["scikit-learn>=1.4"],
         "plot": ["matplotlib>=3.8"],
         "spark": ["pyspark[sql]>=4.0"],
         "dev": [
-            "urdutools[excel,svm,plot]",
+            "urdutools[excel,parquet,svm,plot]",
             "hypothesis",
             "import-linter",
             "mypy",

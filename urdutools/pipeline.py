@@ -18,7 +18,7 @@ from urdutools.stages.normalize import Normalizer, apply_edits
 from urdutools.stages.offsets import token_ranges
 from urdutools.stages.segment.options import Segmenting
 from urdutools.stages.tokenize import Tokenizer
-from urdutools.streams.blocks import Block
+from urdutools.streams.blocks import Block, Layout
 from urdutools.tokens import Tokens, line_ends, with_solid_markers
 
 if TYPE_CHECKING:
@@ -100,12 +100,13 @@ class Job:
             return self._run_table(block, format)
         documents: Documents = format.module.read_documents(block)
         if self.plan.tokenize:
-            to = self._output_format(format)
+            to = self._output_format(block.layout)
             tokens, lines = self.analyse(documents.text(), documents, to)
             write = writer.write_aligned if self.plan.lines else writer.write
             return write(tokens, documents.origin(lines), to)
-        if self.plan.to not in (None, format.name):
-            raise OptionError(f"this command cannot turn {format.name} into {self.plan.to}; use urdu-tokenize")
+        if self.plan.to not in (None, format.name, block.layout.written_back):
+            source = block.layout.dump or format.name
+            raise OptionError(f"this command cannot turn {source} into {self.plan.to}; use urdu-tokenize")
         watch = partial(self._list_changes, block, documents) if self.plan.list_changes else None
         return documents.with_text(self.rewrite(documents.text(), watch))
 
@@ -133,15 +134,18 @@ class Job:
             table = self.normalizer.table(table) if self.normalizer else table
             watch = partial(self._list_changes, block, None) if self.plan.list_changes else None
             table = self.segmenter.table(table, watch) if self.segmenter else table
-        to = self._output_format(format)
+        to = self._output_format(block.layout)
         self.annotate(table, to.named)
         return writer.write(table, Origin.of_table(table), to)
 
-    def _output_format(self, source: Format) -> Format:
+    def _output_format(self, layout: Layout) -> Format:
         """The one that the plan names, or else that of the input if it can hold tags."""
+        source = format_named(layout.format)
+        if layout.written_back:
+            return source
         if self.plan.to:
             return format_named(self.plan.to)
-        return source if source.writes & Writes.TAGS else format_named(DEFAULT_FORMAT)
+        return source if source.writes & Writes.TAGS and not layout.dump else format_named(DEFAULT_FORMAT)
 
     def rewrite(self, text: bytes, watch: "Watch | None" = None) -> bytes:
         """Text to text, line for line."""

@@ -27,7 +27,8 @@ from urdutools.streams.output import open_output
 def command(min_words: int, keep: tuple[str, ...], dropped: str | None, **io: Any) -> None:
     """Drop duplicate, very short and non-Urdu posts.
 
-    A post is a line or a JSONL record, and those that stay are not changed. Posts are duplicates
+    A post is a line, a record, a row or a file in a folder, and those that stay are not changed.
+    Posts are duplicates
     if they differ only in spelling, retweet markers, mentions, links, emoji and punctuation; the
     first stays. Other languages are told by their script, letters and
     words. Each distinct post takes 8 bytes of memory, and briefly up to 20. One process does the work.

@@ -7,10 +7,11 @@ import click
 
 from urdutools.cli.common import options
 from urdutools.cli.common.guard import Guard
+from urdutools.cli.common.inputs import command_sources
 from urdutools.corpus.records import read_records
 from urdutools.corpus.splits import deal, is_written, name_folds, name_splits, part_paths, stale_parts, write_parts
 from urdutools.errors import OptionError
-from urdutools.formats.reader import Reader
+from urdutools.formats.dumps import DUMPS
 from urdutools.formats.registry import FORMATS
 from urdutools.streams.reader import source_name
 
@@ -39,20 +40,22 @@ def _shares(ctx: click.Context, param: click.Parameter, text: str | None) -> lis
 @click.option("--folds", type=click.IntRange(2, 100), metavar="K", help="Write train-1, test-1 and so on up to K.")
 @options.by
 @options.seed
-@options.source((*FORMATS, "inline"))
+@options.source((*FORMATS, "inline", *DUMPS))
+@options.documents
 @options.encoding
 @options.jobs
 @options.quiet
 def command(files: Sequence[str], output: str, ratios: list[float] | None, folds: int | None, **flags: Any) -> None:
     """Split a corpus at random into train, dev and test, or into folds.
 
-    The parts keep the input's format and order. The same seed gives the same parts, and the
+    The parts keep the input's format and order, and a folder's files become JSONL.
+    The same seed gives the same parts, and the
     same folds as urdu-crossval uses. The corpus is held in memory. The parts of an earlier
     split in FOLDER are replaced or removed, unless they have been edited.
     """
     if ratios and folds:
         raise OptionError("--ratios and --folds contradict each other; choose one")
-    records = read_records(files, Reader(flags["formats"], flags["encoding"]))
+    records = read_records(files, command_sources())
     shares = [1.0] * folds if folds else ratios or _DEFAULT_SHARES
     parts = deal(records.documents, shares, flags["by"], flags["seed"], ", ".join(map(source_name, files)))
     members = name_folds(parts, folds) if folds else name_splits(parts, len(shares))

@@ -53,7 +53,7 @@ from urdutools.streams.reader import read_lines
 @click.option("--confidence", is_flag=True, help="Give each tag's probability, in the next column or in MISC.")
 @click.option("--exact", is_flag=True, help="Weigh every tag for every word, not only its likely ones. Slower.")
 @options.paragraphs
-@filter_options(FORMATS, writable(Writes.TAGS), "conllu for text, else that of the input")
+@filter_options(FORMATS, writable(Writes.TAGS), "conllu for text, tables and folders; else that of the input")
 def command(**flags: Any) -> None:
     """Tag raw text or CoNLL.
 

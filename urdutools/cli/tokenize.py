@@ -17,7 +17,7 @@ _OUTPUTS = sorted(writable(Writes.WORDS), key=lambda name: name not in writable(
     "urdu-tokenize --to text news.txt",
 )
 @options.paragraphs
-@filter_options(readable(Reads.TEXT), _OUTPUTS, "conllu for text, jsonl for jsonl")
+@filter_options(readable(Reads.TEXT), _OUTPUTS, "conllu, but JSONL and Parquet stay as they are")
 def command(lines: bool, offsets: bool, to: str | None, **io: Any) -> None:
     """Split text into sentences and tokens.
 

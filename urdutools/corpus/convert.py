@@ -94,7 +94,7 @@ def _named_block(source: _Input, selection: Selection, to: Format, conversion: C
         edited = source.columns or conversion.tagset or conversion.find_sentences
         if not len(table) or (source.records.all_tokenized() and not edited):
             return source.records.as_written()
-    elif source.records:
+    elif source.records and to.name != "conllu":
         selection.left_out |= dict.fromkeys(key for key in source.records.other_keys() if key != "id")
     return writer.write(as_text(selection.tokens(table, source.columns)), source.origin(), to) if len(table) else b""
 

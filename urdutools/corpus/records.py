@@ -5,8 +5,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from urdutools.corpus.documents import Documents
-from urdutools.corpus.reading import read_blocks
-from urdutools.formats.reader import Reader
+from urdutools.formats.dumps.records import DocumentTable
+from urdutools.formats.dumps.sources import Sources
 from urdutools.formats.table import Table, read_table
 from urdutools.streams.blocks import Layout
 
@@ -15,15 +15,17 @@ class Records(NamedTuple):
     layout: Layout
     texts: list[bytes]  # Each sentence or line, with its comments and line breaks.
     documents: list[int]  # The number of each one's document.
+    tables: Sequence[DocumentTable] = ()  # Those whose rows the texts stand for.
 
 
-def read_records(paths: Sequence[str], reader: Reader) -> Records:
+def read_records(paths: Sequence[str], sources: Sources) -> Records:
     """The files must be laid out alike."""
     layout = Layout("text")
     texts: list[bytes] = []
     documents = Documents()
-    for block in read_blocks(paths, reader):
-        alike = block.layout.format == layout.format and block.layout.width == layout.width
+    for block in sources.blocks(paths):
+        block.check_decoded()
+        alike = _kind(block.layout) == _kind(layout)
         if texts and block.data.strip() and not alike:
             raise block.error("its format or columns differ from those of the file before it", 0)
         if block.layout.multiline:
@@ -36,7 +38,11 @@ def read_records(paths: Sequence[str], reader: Reader) -> Records:
         if found and not texts:
             layout = block.layout
         texts += found
-    return Records(layout, texts, documents.numbers)
+    return Records(layout, texts, documents.numbers, sources.tables)
+
+
+def _kind(layout: Layout) -> tuple[str, int]:
+    return layout.written_back or layout.format, layout.width
 
 
 def _sentences(table: Table) -> list[bytes]:

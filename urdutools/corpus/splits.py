@@ -1,5 +1,6 @@
 """Deals the sentences or documents of a corpus into parts, at random but repeatably."""
 
+import io
 import os
 import re
 from collections.abc import Mapping, Sequence
@@ -12,6 +13,7 @@ import numpy as np
 from urdutools.arrays.types import Index, Mask
 from urdutools.corpus.records import Records
 from urdutools.errors import InputError
+from urdutools.formats.dumps.output import Destination, as_plain_text
 from urdutools.formats.registry import format_named
 from urdutools.streams.output import open_output
 
@@ -56,7 +58,9 @@ def name_folds(parts: Index, count: int) -> dict[str, Mask]:
 
 def part_paths(records: Records, members: Mapping[str, Mask], folder: str) -> dict[str, Mask]:
     """The sentences of each part, by the path of its file."""
-    endings = format_named(records.layout.format).endings or (".txt",)
+    layout = records.layout
+    endings = (f".{layout.dump}",) if records.tables else format_named(layout.written_back or layout.format).endings
+    endings = endings or (".txt",)
     return {os.path.join(folder, name + endings[0]): chosen for name, chosen in members.items()}
 
 
@@ -88,5 +92,13 @@ def write_parts(records: Records, parts: Mapping[str, Mask], stale: Sequence[str
 
 
 def _content(records: Records, chosen: Mask) -> bytes:
+    if records.layout.written_back == "text":
+        return as_plain_text(b"".join(compress(records.texts, chosen)), records.layout)
+    if records.tables:
+        content = io.BytesIO()
+        with Destination(content, records.tables, again=True) as destination:
+            destination.expect(records.layout)
+            destination.write(b"".join(compress(records.texts, chosen)))
+        return content.getvalue()
     header = "\t".join(records.layout.header) + "\n" if records.layout.header else ""
     return b"".join([header.encode(), *compress(records.texts, chosen)])

@@ -8,6 +8,7 @@ from urdutools.arrays.pieces import Pieces
 from urdutools.arrays.types import Index
 from urdutools.errors import InputError
 from urdutools.formats.headers import TAG
+from urdutools.formats.registry import ending_of
 from urdutools.streams.blocks import Block
 
 CONLLU_ROW = re.compile(r"\d+(?:[-.]\d+)?(?:(?:\t[^\t]*){7,}|(?: +\S+){5} +(?:\d+|_)(?: +\S+){3})$", re.ASCII)
@@ -19,13 +20,33 @@ _CONLLU_COLUMNS = b"ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC".split()
 _MOST_FORM_WORDS = 4  # The longest forms in MM-POST.
 _STOPS = ("۔", "؟", "!")
 _NOT_TOKENS = "give --from text for running text, or --from columns if each row is one token"
+_NOT_TOKENS += ", or --field for a column of texts"
+
+_HTML_TAGS = "html|head|body|meta|title|div|span|p|br|h[1-6]|ul|table|article|section|script|style"
+# The endings of each kind of markup, and how it opens. A bare <s> or <unk> opens tokenized text.
+_MARKUP = {
+    "HTML": ((".html", ".htm", ".xhtml"), rf"<(?:!doctype html|!--|(?:{_HTML_TAGS})[\s/>])"),
+    "XML": ((".xml", ".tmx", ".tei"), r"""<(?:\?xml|!doctype|[\w:-]+\s+[\w:-]+\s*=\s*["']|[\w:-]+>\s*<[a-z])"""),
+    "a web archive": ((".warc", ".wet"), r"WARC/\d"),
+    "subtitles": ((".srt", ".vtt", ".ass", ".ssa"), r"WEBVTT|\[Script Info]|\d+\n\d+:\d\d:\d\d[,.]\d+ *-->"),
+}
+
+
+def refuse_markup(lines: list[str], source: str) -> None:
+    """Given a file's first lines that hold anything. Its markup would be tagged as words."""
+    opening = "\n".join(lines[:2])
+    for kind, (endings, pattern) in _MARKUP.items():
+        if ending_of(source) in endings or (opening[:1].isascii() and re.match(pattern, opening, re.I | re.A)):
+            raise InputError(f"is {kind}; extract its text first, or give --from text to take the markup too", source)
 
 
 def refuse_lookalikes(lines: list[str], source: str, as_columns: bool) -> None:
     """First lines that would pass for text or columns, with the wrong thing taken for the words."""
     half = max(len(lines) / 2, 1)
     if sum(bool(_CSV_ROW.match(line)) for line in lines) > half:
-        raise InputError("looks like CSV; read it with: urdu-convert --from csv", source)
+        raise InputError(
+            "looks like CSV; for documents give --from csv, and for tokens: urdu-convert --from csv", source
+        )
     rows = [[cell.strip() for cell in line.split("\t")] for line in lines]
     phrases = sum(len(row) > 1 and any(" " in cell and not cell.isascii() for cell in row) for row in rows)
     if as_columns and phrases > half:

@@ -23,6 +23,7 @@ ANNOTATION_FIELDS = CONLLU_FIELDS[2:MISC]  # Those between the form and MISC.
 # Readers differ on which of these end a line, so none may stand in a comment.
 _BREAKS = "\n\r\v\f\x1c\x1d\x1e\x85\N{LINE SEPARATOR}\N{PARAGRAPH SEPARATOR}"
 _NEWDOC = re.compile(rb"^# ?newdoc\b", re.MULTILINE)
+_NOT_IN_KEY = re.compile(r"[\s=]")
 _TEXT_COMMENT = re.compile(rb"# ?text ?= ?")
 
 
@@ -145,11 +146,18 @@ def _comments(origin: Origin) -> Pieces:
         newdocs = []
         for owner, line in zip(origin.owners[firsts].tolist(), lines[firsts].tolist(), strict=True):
             name = origin.documents.ids[owner] or f"{prefix}{line}"
-            newdocs.append(f"# newdoc id = {'_'.join(name.split())}\n".encode())
+            newdoc = f"# newdoc id = {'_'.join(name.split())}\n"
+            newdocs.append(newdoc.encode() + _meta(origin.documents.metadata[owner]))
         columns.insert(0, Sparse(Pieces.of(newdocs), firsts))
     elif starts := sorted(set(origin.document_starts) - {len(lines)}):
         columns.insert(0, Sparse(Pieces.of([b"# newdoc\n"] * len(starts)), np.array(starts, np.intp)))
     return weave(*columns)
+
+
+def _meta(metadata: dict[str, str]) -> bytes:
+    """A comment for each item. The prefix, which is the GUM corpus's, keeps a key such as `text` from being ours."""
+    lines = (f"# meta::{_NOT_IN_KEY.sub('_', key)} = {' '.join(value.split())}\n" for key, value in metadata.items())
+    return "".join(lines).encode()
 
 
 def _texts_on_one_line(tokens: Tokens, oddly_spaced: Index) -> Pieces:

@@ -14,7 +14,7 @@ from urdutools.formats.rows import Row
 from urdutools.streams.reader import source_name, stream_blocks
 
 _HEAD_LINES = 50  # The delimiter is the mark that most of these lines have.
-_DECLARATION = re.compile(r"sep=([,;\t|])\s*")  # A first line by which Excel is told the delimiter.
+DECLARATION = re.compile(r"sep=([,;\t|])\s*")  # A first line by which Excel is told the delimiter.
 
 
 def read_rows(path: str, encoding: str = "utf-8", sheet: str | None = None) -> Iterator[Row]:
@@ -24,7 +24,7 @@ def read_rows(path: str, encoding: str = "utf-8", sheet: str | None = None) -> I
 
     lines = decoded()
     head = list(islice(lines, _HEAD_LINES))
-    declared = _DECLARATION.fullmatch(head[0]) if head else None
+    declared = DECLARATION.fullmatch(head[0]) if head else None
     if declared:
         head[0] = "\n"
     delimiter = declared[1] if declared else _delimiter(head)

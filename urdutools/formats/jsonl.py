@@ -24,8 +24,6 @@ from urdutools.formats.table import CONLLU_FIELDS, Table
 from urdutools.streams.blocks import Block
 from urdutools.tokens import Annotation, Tokens, line_ends
 
-SENTENCES = "sentences"
-
 Sentence: TypeAlias = dict[str, list[Any]]  # Under "tokens" and under each field, a value for each token.
 
 _USUAL_ORDER = ("tokens", "", *CONLLU_FIELDS, "NER")
@@ -41,6 +39,7 @@ class Record(NamedTuple):
     id: str  # Empty if it has none.
     text: str
     values: dict[str, Any]  # Numbers are the bytes that spell them.
+    sentences_key: str
 
 
 @dataclass
@@ -59,9 +58,9 @@ class Records:
         return [self._metadata(record) for record in self.records]
 
     def _metadata(self, record: Record) -> dict[str, str]:
-        others = record.values.keys() - {"id", self.block.layout.field, SENTENCES}
-        cells = {key: _cell(value) for key, value in record.values.items() if key in others}
-        return {key: cell for key, cell in cells.items() if cell}
+        own = ("id", self.block.layout.field, record.sentences_key)
+        cells = ((key, _cell(value)) for key, value in _flattened(record.values) if key not in own)
+        return {_encodable(key): _encodable(cell) for key, cell in cells if cell}
 
     @cached_property
     def _texts(self) -> list[bytes]:
@@ -81,7 +80,8 @@ class Records:
             new = text[start : end - len(_BETWEEN)]
             line = record.line
             if new != old:
-                line = with_value(line, self.block.layout.field, encode_basestring(new.decode()))
+                outer, *inner = _text_keys(record.values, self.block.layout.field)
+                line = with_value(line, outer, encode_basestring(new.decode()), inner)
             lines.append(line.encode())
         return b"\n".join([*lines, b""])
 
@@ -97,7 +97,7 @@ class Records:
 
     def recorded(self, tokens: Tokens, lines: Index, keep_morphology: bool) -> dict[str, Pieces]:
         """By field, the values that the records already hold for these tokens, and `_` where they hold none."""
-        tokenized = [number for number, record in enumerate(self.records) if record.values.get(SENTENCES)]
+        tokenized = [number for number, record in enumerate(self.records) if record.values.get(record.sentences_key)]
         if not tokenized:
             return {}
         firsts = tokens.bounds.take(lines.searchsorted(self.first_lines())).tolist()  # Of each record's tokens.
@@ -125,19 +125,19 @@ class Records:
         return "".join(f"{record.line}\n" for record in self.records).encode()
 
     def all_tokenized(self) -> bool:
-        return all(SENTENCES in record.values for record in self.records)
+        return all(record.sentences_key in record.values for record in self.records)
 
     def other_keys(self) -> list[str]:
         """Those beside the text and the sentences."""
         keys = dict.fromkeys(key for record in self.records for key in record.values)
-        return [key for key in keys if key not in (self.block.layout.field, SENTENCES)]
+        return [key for key in keys if key not in (self.block.layout.field, self.block.layout.sentences_key)]
 
     def table(self) -> Table:
         """The sentences that `tokenize` or `tag` wrote into each record, or else its text, taken as tokenized."""
         sentences: list[tuple[int, Sentence]] = []
         for record in self.records:
             found = _sentences(record, self.block.source)
-            if SENTENCES not in record.values:
+            if record.sentences_key not in record.values:
                 found = [{"tokens": line.split()} for line in record.text.split("\n")]
             sentences += [(record.number, sentence) for sentence in found]
         keys = list(dict.fromkeys(["tokens", *(key for _, sentence in sentences for key in sentence)]))
@@ -165,10 +165,15 @@ def _record(line: str, block: Block, index: int) -> Record:
         raise block.error(f"broken JSON ({cause}); each line must be one whole object", index) from None
     if not isinstance(values, dict):
         raise block.error("the line is not a JSON object; JSONL has one a line", index)
-    text = values.get(block.layout.field)
+    text: object = values
+    for key in _text_keys(values, block.layout.field):
+        if text is not None:
+            text = text.get(key, False) if isinstance(text, dict) else False
+    if text is None:
+        text = ""
     if not isinstance(text, str):
         raise block.error(f"the record has no text under {block.layout.field!r}; name its key with --field", index)
-    name = values.get("id")
+    name = values.get("id") if block.layout.field != "id" else None
     if "\\" in line and ("\\ud" in line or "\\uD" in line):  # Only such an escape can give a surrogate.
         try:
             f"{text}{name}".encode()
@@ -176,7 +181,26 @@ def _record(line: str, block: Block, index: int) -> Record:
             raise block.error("the text holds half a surrogate pair; mend the \\u escape", index) from None
     if isinstance(name, bytes):  # A number.
         name = name.decode()
-    return Record(line, block.line + index, name if isinstance(name, str) else "", text, values)
+    name = name if isinstance(name, str) else ""
+    return Record(line, block.line + index, name, text, values, block.layout.sentences_key)
+
+
+def _text_keys(values: dict[str, Any], field: str) -> list[str]:
+    """Those that lead to the text. A dot parts nested keys, unless the record has a key with that very dot."""
+    return [field] if field in values else field.split(".")
+
+
+def _encodable(text: str) -> str:
+    """Half a surrogate pair, as in a tweet that was cut short, is written as its escape."""
+    return text.encode(errors="backslashreplace").decode()
+
+
+def _flattened(values: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, object]]:
+    for key, value in values.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
 
 
 def posts(block: Block) -> tuple[list[bytes], bytes, Index]:
@@ -195,12 +219,12 @@ def read_tables(block: Block) -> Iterator[Table]:
 
 def _sentences(record: Record, source: str) -> list[Sentence]:
     """Those that a record has already. Anything else under their key is the user's own, and must not be replaced."""
-    sentences = record.values.get(SENTENCES, [])
+    sentences = record.values.get(record.sentences_key, [])
     if isinstance(sentences, list):
         sentences = list(map(without_entities, sentences))
     if not isinstance(sentences, list) or not all(map(_is_sentence, sentences)):
-        cause = f"{SENTENCES!r} must hold objects of lists as long as their 'tokens'; if the key is yours, rename it"
-        raise InputError(cause, source, record.number)
+        cause = f"{record.sentences_key!r} must hold objects of lists as long as their 'tokens'"
+        raise InputError(f"{cause}; if the key is yours, rename it or give --sentences-key", source, record.number)
     return sentences
 
 
@@ -236,15 +260,16 @@ def write(tokens: Tokens, origin: Origin) -> bytes:
     if isinstance(origin.documents, Records) and origin.owners is not None:
         records = origin.documents.records
         output = _with_sentences(records, tokens, origin.owners)
-        if origin.converted or not any(SENTENCES in record.values for record in records):
+        if origin.converted or not any(record.sentences_key in record.values for record in records):
             return output
         lines = zip(records, output.decode().split("\n")[:-1], strict=True)
         return "".join(_with_earlier_tags(record, line, origin.block.source) + "\n" for record, line in lines).encode()
     if not origin.converted:
         block = origin.block
-        raise OptionError(f"only JSONL can be written as JSONL, and {block.source} is {block.layout.format}")
+        raise OptionError(f"{block.source} is {block.layout.format}; to write it as JSONL, pipe this into urdu-convert")
+    key = origin.block.layout.sentences_key
     records = [
-        Record(json.dumps({"text": text}, ensure_ascii=False), number=0, id="", text=text, values={})
+        Record(json.dumps({"text": text}, ensure_ascii=False), number=0, id="", text=text, values={}, sentences_key=key)
         for text in tokens.texts.strings()
     ]
     return _with_sentences(records, tokens, np.arange(len(records)))
@@ -253,7 +278,7 @@ def write(tokens: Tokens, origin: Origin) -> bytes:
 def _with_earlier_tags(record: Record, line: str, source: str) -> str:
     """A record's new line, with those of its old annotations that were not made anew."""
     old = _sentences(record, source)
-    new = list(map(without_entities, DECODER.decode(line)[SENTENCES]))
+    new = list(map(without_entities, DECODER.decode(line)[record.sentences_key]))
     fresh = {key for sentence in new for key in sentence}
     outdated = {"tokens", *fresh, *map(confidence_key, fresh)}
     kept = [{key: values for key, values in sentence.items() if key not in outdated} for sentence in old]
@@ -262,7 +287,7 @@ def _with_earlier_tags(record: Record, line: str, source: str) -> str:
     if [sentence["tokens"] for sentence in old] == [sentence["tokens"] for sentence in new]:
         merged = [{"tokens": [], **earlier, **sentence} for earlier, sentence in zip(kept, new, strict=True)]
         _add_entities(merged, record, source)
-        return with_value(line, SENTENCES, dumped(merged))
+        return with_value(line, record.sentences_key, dumped(merged))
     lost = ", ".join(sorted({key for sentence in kept for key in sentence}))
     raise _tokens_would_change(lost, record, source)
 
@@ -286,7 +311,9 @@ def _add_entities(sentences: list[Sentence], record: Record, source: str) -> Non
 
 
 def _tokens_would_change(lost: str, record: Record, source: str) -> InputError:
-    cause = f"its tokens would change and lose their {lost}; remove {SENTENCES!r}, or convert it to conllu first"
+    cause = (
+        f"its tokens would change and lose their {lost}; remove {record.sentences_key!r}, or convert it to conllu first"
+    )
     return InputError(cause, source, record.number)
 
 
@@ -313,9 +340,11 @@ def _with_sentences(records: Sequence[Record], tokens: Tokens, owners: Index) ->
     bounds = np.append(sentences.starts, len(data)).take(first_sentences).tolist()
     output = []
     for record, (start, end) in zip(records, pairwise(bounds), strict=True):
-        if SENTENCES in record.values:
-            output.append(with_value(record.line, SENTENCES, f"[{data[start:end].decode()}]").encode() + b"\n")
+        if record.sentences_key in record.values:
+            output.append(
+                with_value(record.line, record.sentences_key, f"[{data[start:end].decode()}]").encode() + b"\n"
+            )
         else:
             unclosed = record.line[:-1].encode()
-            output += [unclosed, b',"%b":[' % SENTENCES.encode(), data[start:end], b"]}\n"]
+            output += [unclosed, b",%b:[" % encode_basestring(record.sentences_key).encode(), data[start:end], b"]}\n"]
     return b"".join(output)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from json.encoder import encode_basestring
 
 import numpy as np
@@ -54,8 +55,8 @@ def escaped_pieces(values: Pieces) -> Pieces:
     return values.replaced(rows, Pieces.of(list(map(_escaped, values.take(rows).list()))))
 
 
-def with_value(line: str, key: str, value: str) -> str:
-    """A valid object with the value of a top-level key replaced. As for a parser, the last of two counts."""
+def with_value(line: str, key: str, value: str, inner: Sequence[str] = ()) -> str:
+    """A valid object with the value of a key, or of `inner` keys in it, replaced. The last of two keys counts."""
     start = end = position = 0
     while opening := _PUNCTUATION.match(line, position):
         name, position = DECODER.raw_decode(line, opening.end())
@@ -65,4 +66,6 @@ def with_value(line: str, key: str, value: str) -> str:
         if name == key:
             start = colon.end()
             end = position
+    if inner:
+        value = with_value(line[start:end], inner[0], value, inner[1:])
     return line[:start] + value + line[end:]

@@ -21,6 +21,7 @@ class Reader:
     block_bytes: int = BLOCK_BYTES
     on_read: Callable[[int], object] | None = None
     other_encodings: Mapping[str, str] | None = None  # By path, for files that are not in `encoding`.
+    sentences_key: str = "sentences"
 
     def __post_init__(self) -> None:
         check_encoding(self.encoding)
@@ -28,7 +29,7 @@ class Reader:
     def blocks(self, path: str) -> Iterator[Block]:
         def find_layout(head: bytes, final: bool) -> Layout | None:
             layout = sniff(head, source_name(path), self.formats, self.wrapped, final)
-            return layout and replace(layout, field=self.field)
+            return layout and replace(layout, field=self.field, sentences_key=self.sentences_key)
 
         encoding = (self.other_encodings or {}).get(path, self.encoding)
         for block in stream_blocks(path, encoding, find_layout, self.block_bytes, self.on_read):

@@ -72,11 +72,15 @@ def format_named(name: str) -> Format:
     raise OptionError(f"unknown format {name!r}; give one of {', '.join(format.name for format in REGISTRY)}")
 
 
-def format_of_path(path: str) -> Format | None:
-    """The format that a file's ending shows, before any ending of compression."""
+def ending_of(path: str) -> str:
+    """A file's ending in lower case, before any ending of compression."""
     stem, ending = os.path.splitext(path.lower())
-    if ending in COMPRESSED:
-        ending = os.path.splitext(stem)[1]
+    return os.path.splitext(stem)[1] if ending in COMPRESSED else ending
+
+
+def format_of_path(path: str) -> Format | None:
+    """The format that a file's ending shows."""
+    ending = ending_of(path)
     return next((format for format in REGISTRY if ending in format.endings), None)
 
 

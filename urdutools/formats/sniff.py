@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from urdutools.errors import InputError
-from urdutools.formats.checks import CONLLU_ROW, refuse_lookalikes
+from urdutools.formats.checks import CONLLU_ROW, refuse_lookalikes, refuse_markup
 from urdutools.formats.headers import TAG, with_header
 from urdutools.formats.registry import Reads, format_named, format_of_path
 from urdutools.streams.blocks import DOCUMENT_START, Layout
@@ -19,6 +19,7 @@ _JSON = re.compile(r'\[?\s*\{\s*(?:"|\}$|$)')
 _SLASH = re.compile(r"(?!.*(?:\t|://))\S+/[A-Za-z][!-~]*(?:\s+\S+/[A-Za-z][!-~]*)*$")
 # No other format opens so: three words with the last not in ASCII, or two and a stop.
 _PROSE = re.compile(r"(?![#{\[]|.*(?:\t|</))(?:\S+ +\S+ .*[^\0-\x7f]|\S+ .*\w[.!?۔؟])$")
+_INLINE = re.compile("</[A-Z]+>")
 _STOPS = frozenset("۔؟!.?")
 _MOST_SPACED_COLUMNS = 6
 
@@ -30,6 +31,13 @@ def sniff(head: bytes, source: str, accepted: Sequence[str], wrapped: bool, fina
     first = next(filter(None, lines), "")
     guessed = len(accepted) > 1
     chosen = _evident(first, source, accepted) if guessed else accepted[0]
+    if (
+        guessed
+        and "text" in accepted
+        and chosen in (None, "text")
+        and not ("inline" in accepted and _INLINE.search(first))
+    ):
+        refuse_markup(list(filter(None, lines)), source)
     sentence_end = _regular_sentence_end(lines)
     lines = lines[:sentence_end]
     rows = list(filter(None, lines))
@@ -42,7 +50,8 @@ def sniff(head: bytes, source: str, accepted: Sequence[str], wrapped: bool, fina
         if chosen in (None, "text", "columns"):
             refuse_lookalikes(rows, source, as_columns=chosen == "columns")
         if chosen is None:
-            raise InputError("could be running text or columns; say which with --from text or --from columns", source)
+            remedy = "say which with --from text or --from columns, or name a column of texts with --field"
+            raise InputError(f"could be running text or columns; {remedy}", source)
     chosen = chosen or accepted[0]
     if chosen not in accepted:
         raise InputError(f"looks like {chosen}, but this command reads {' or '.join(accepted)}; see --from", source)
@@ -84,7 +93,7 @@ def _guess(lines: list[str], rows: list[str], accepted: Sequence[str], named: st
         return named
     if _most([_JSON.match(row) for row in rows]) or "".join(rows[:2]).startswith(("[{", '{"')):
         return "jsonl"
-    if "inline" in accepted and re.search("</[A-Z]+>", "".join(rows)):
+    if "inline" in accepted and _INLINE.search("".join(rows)):
         return "inline"
     if _most([_SLASH.match(row) for row in rows]):
         return "slash"

@@ -25,6 +25,9 @@ class Layout:
     format: str
     multiline: bool = False  # A record ends at a blank line, and not at each line: a sentence, or a wrapped paragraph.
     field: str = "text"  # The key of the text in a JSON record.
+    sentences_key: str = "sentences"  # The key that a record's tokens and tags go under.
+    dump: str = ""  # What the records were made from, if the file is not JSONL: a kind of table, a folder, or text.
+    written_back: str = ""  # The format into which the command turns the records again, if it does.
     width: int = 1  # Cells in a row.
     header: tuple[str, ...] = ()  # The names in a header row.
     skip: int = 0  # Lines up to and including the header row.
@@ -56,6 +59,7 @@ class Block:
     awaited: bool = False  # The input has paused, so its writer may be waiting for the answer.
     id_prefix: str = ""  # What its sentence ids start with.
     heading: bytes = b""  # The header row and any lines above it. They have a block to themselves, without data.
+    marked: bool = False  # The source opens with the byte order mark of UTF-8.
 
     def __post_init__(self) -> None:
         if re.search(r"[\s/]", self.id_prefix) or not self.id_prefix.isprintable():

@@ -37,6 +37,7 @@ class _Chunk(NamedTuple):
     idle: bool  # The writer has paused.
     last: bool
     transcoded: bool = False
+    marked: bool = False
 
 
 class _ReadError(Exception):
@@ -101,7 +102,9 @@ def stream_blocks(
             if layout:
                 cut = len(pending) if chunk.last else layout.last_record_end(pending)
                 if cut or chunk.idle:
-                    block = Block(pending[:cut], layout, source, line, chunk.transcoded, awaited=chunk.idle)
+                    block = Block(
+                        pending[:cut], layout, source, line, chunk.transcoded, chunk.idle, marked=chunk.marked
+                    )
                     yield block
                     pending = pending[cut:]
                     line += block.lines
@@ -126,13 +129,15 @@ def _as_utf8(chunks: Iterator[_Chunk], encoding: webencodings.Encoding) -> Itera
     """A byte order mark overrides `encoding`."""
     decoder = webencodings.IncrementalDecoder(encoding, "urdutools.carry")
     actual = None
+    marked = False
     for chunk in chunks:
         data = chunk.data
         if actual is None:
             actual = webencodings.decode(data[: len(codecs.BOM_UTF8)], encoding)[1].name
+            marked = data.startswith(codecs.BOM_UTF8)
             data = data.removeprefix(codecs.BOM_UTF8)
         if actual == "utf-8":  # Whoever takes the block checks it, which shares that work out.
-            yield chunk._replace(data=data)
+            yield chunk._replace(data=data, marked=marked)
         else:
             text = decoder.decode(data, chunk.last)
             yield chunk._replace(data=text.encode("utf-8", "surrogatepass"), transcoded=True)

@@ -10,11 +10,11 @@ _CAUSES = {
     rb"BZh\d1AY": _COMPRESSED.format("bzip2", "bzcat", ".bz2"),
     rb"\xfd7zXZ": _COMPRESSED.format("xz", "xzcat", ".xz"),
     rb"\x28\xb5\x2f\xfd": _COMPRESSED.format("zstd", "zstdcat", ".zst"),
-    rb"PK\x03\x04.*xl/(?:work|_rels|theme|styles)": "is an Excel workbook; read it with: urdu-convert --from xlsx",
+    rb"PK\x03\x04.*xl/(?:work|_rels|theme|styles)": "is an Excel workbook; read it with --from xlsx",
     rb"PK\x03\x04.*(?:word/document|opendocument)": "is an office document; save it as plain text or .xlsx",
     rb"PK\x03\x04": "is a zip archive; unpack it, or pipe it through unzip -p",
     rb".{257}ustar[\0 ]": "is a tar archive; unpack it, or pipe it through tar -xO",
-    rb"PAR1[\0-\x1f]": "is a Parquet file; export it as JSONL",
+    rb"PAR1[\0-\x1f]": "is a Parquet file; give it to a filter by a name that ends in .parquet",
     rb"\xd0\xcf\x11\xe0": "is an old Excel workbook or Word document; save it as .xlsx or plain text",
     rb"%PDF-\d": "is a PDF; extract its text first",
 }

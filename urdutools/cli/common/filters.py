@@ -2,20 +2,20 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import replace
 from typing import NamedTuple
 
 import click
 
 from urdutools.cli.common import options
 from urdutools.cli.common.fitting import fitting
+from urdutools.cli.common.inputs import command_sources
 from urdutools.cli.common.progress import Progress
 from urdutools.cli.common.work import Result
 from urdutools.cli.common.workers import in_order
 from urdutools.errors import OptionError
-from urdutools.formats.conllu import id_part
-from urdutools.formats.reader import Reader
-from urdutools.formats.registry import format_of_path
+from urdutools.formats.dumps import BINARY_DUMPS, DUMPS, TABLE_ENDINGS
+from urdutools.formats.dumps.output import Destination, as_plain_text
+from urdutools.formats.registry import ending_of
 from urdutools.streams.blocks import Block
 from urdutools.streams.output import open_output
 from urdutools.streams.salvage import salvage
@@ -33,9 +33,9 @@ def filter_options(reads: Sequence[str], writes: Sequence[str] = (), default: st
     to = click.option("--to", type=click.Choice(writes), help=f"Output format (default: {default}).")
     return options.together(
         options.files,
-        options.source(reads),
+        options.source([*reads, *(name for name in DUMPS if name not in reads)]),
         *([to] if writes else []),
-        options.text_field,
+        options.documents,
         options.filter_output,
         options.encoding,
         click.option(
@@ -52,19 +52,13 @@ def filter_options(reads: Sequence[str], writes: Sequence[str] = (), default: st
 def run_filter(
     job: Callable[[Block], bytes],
     files: Sequence[str],
-    formats: Sequence[str],
-    field: str,
     output: str,
-    encoding: str,
     skip_bad: str | None,
     jobs: int | None,
     quiet: bool,
-    wrapped: bool = False,
-    id_prefix: str = "",
     report: Report | None = None,
+    **input_flags: object,  # `command_sources` reads these.
 ) -> None:
-    if (named := format_of_path(output)) and named.binary:
-        raise OptionError(f"only urdu-convert writes {named.name}; pipe this command into: urdu-convert -o {output}")
     skipped = 0
     first_error = ""
     with ExitStack() as stack:
@@ -75,29 +69,43 @@ def run_filter(
         if report and reported:
             reported.write(report.heading)
         progress = stack.enter_context(Progress.of_files(files, quiet))
-        reader = Reader(formats, encoding, wrapped, field, on_read=progress.add)
+        sources = command_sources(progress.add)
+        destination = stack.enter_context(Destination(stream, sources.tables, adds_sentences=sources.tokenizes))
+
+        def reject(record: bytes, error: object) -> None:
+            nonlocal skipped, first_error
+            assert rejects
+            rejects.write(record)
+            skipped += 1
+            first_error = first_error or str(error)
+
+        if rejects:
+            sources.on_bad = reject
 
         def blocks() -> Iterator[Block]:
-            for path in files:
-                prefix = f"{id_prefix}{id_part(path)}:" if len(files) > 1 else id_prefix
-                yield from (replace(block, id_prefix=prefix) for block in reader.blocks(path))
+            for block in fitting(sources.blocks(files)):
+                _check_ending(output, block)
+                destination.expect(block.layout)
+                yield block
 
         def write(result: Result, awaited: bool) -> None:
-            nonlocal skipped, first_error
-            stream.write(result.output)
+            destination.write(result.output)
             if reported:
                 reported.write(result.report)
             for record, error in result.skipped:
-                assert rejects
-                rejects.write(record)
-                skipped += 1
-                first_error = first_error or error
+                reject(record, error)
             if awaited:
                 stream.flush()
 
-        in_order(lambda block: _work(job, block, bool(skip_bad), report), fitting(blocks()), write, jobs)
+        in_order(lambda block: _work(job, block, bool(skip_bad), report), blocks(), write, jobs)
     if skipped:
         options.say(f"skipped {skipped} bad records, saved in {skip_bad}; the first: {first_error}")
+
+
+def _check_ending(output: str, block: Block) -> None:
+    named = TABLE_ENDINGS.get(ending_of(output))
+    if named in BINARY_DUMPS and named != block.layout.written_back:
+        raise OptionError(f"only urdu-convert writes {named}; pipe this command into: urdu-convert -o {output}")
 
 
 def _work(job: Callable[[Block], bytes], block: Block, skip_bad: bool, report: Report | None) -> Result:
@@ -110,4 +118,6 @@ def _work(job: Callable[[Block], bytes], block: Block, skip_bad: bool, report: R
         return output
 
     output, skipped = salvage(run, block) if skip_bad else (run(block), [])
+    if block.layout.written_back == "text":
+        output = as_plain_text(output, block.layout)
     return Result(output, skipped, b"".join(reports))

@@ -7,18 +7,22 @@ import click
 from click.core import ParameterSource
 
 from urdutools.errors import InputError, OptionError
+from urdutools.formats.dumps import DUMPS, FOLDER
 from urdutools.streams.blocks import Block
 
 # The formats in which a flag has any effect.
+_DOCUMENTS = ("text", "jsonl", FOLDER, *DUMPS)
 _NEEDS_INPUT = {
-    "field": ("jsonl",),
-    "lines": ("text", "jsonl"),
-    "wrapped": ("text", "jsonl"),
-    "id_prefix": ("text", "jsonl", "columns", "slash"),
+    "field": ("jsonl", *DUMPS),
+    "sheet": ("xlsx",),
+    "blank_lines": ("text", FOLDER),
+    "lines": _DOCUMENTS,
+    "wrapped": _DOCUMENTS,
+    "id_prefix": (*_DOCUMENTS, "columns", "slash"),
 }
 _NEEDS_OUTPUT = {
     "id_prefix": ("conllu",),
-    "offsets": ("conllu", "columns", "jsonl", "slash"),
+    "offsets": ("conllu", "columns", "jsonl", "slash", "parquet"),
 }
 
 
@@ -27,7 +31,7 @@ def fitting(blocks: Iterable[Block]) -> Iterator[Block]:
     context = click.get_current_context()
     first: Block | None = None
     for block in blocks:
-        if block.heading or (block.data and not block.data.isspace()):
+        if block.heading or block.layout.written_back or (block.data and not block.data.isspace()):
             _check_flags(block, context)
             if first and _output(block, context) != _output(first, context):
                 cause = f"would be written unlike {first.source}; run the two apart, or choose a format with --to"
@@ -41,13 +45,14 @@ def fitting(blocks: Iterable[Block]) -> Iterator[Block]:
 def _output(block: Block, context: click.Context) -> tuple[str, int]:
     """The format that a block is written in, and how many columns it brings along."""
     source = block.layout.format
-    tokenizes = "lines" in context.params
-    format = context.params.get("to") or ("conllu" if source == "text" and tokenizes else source)
+    becomes_conllu = "lines" in context.params and (source == "text" or block.layout.dump)
+    format = block.layout.written_back or context.params.get("to") or ("conllu" if becomes_conllu else source)
     return format, block.layout.width if source == format == "columns" else 1
 
 
 def _check_flags(block: Block, context: click.Context) -> None:
-    sides = (("input", block.layout.format, _NEEDS_INPUT), ("output", _output(block, context)[0], _NEEDS_OUTPUT))
+    source = block.layout.dump or block.layout.format
+    sides = (("input", source, _NEEDS_INPUT), ("output", _output(block, context)[0], _NEEDS_OUTPUT))
     for side, format, needs in sides:
         for name, formats in needs.items():
             if format not in formats and context.get_parameter_source(name) is ParameterSource.COMMANDLINE:

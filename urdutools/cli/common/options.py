@@ -71,6 +71,16 @@ by = click.option(
 text_field = click.option(
     "--field", default="text", metavar="KEY", help="The key of the text in JSONL (default: text)."
 )
+documents = together(
+    click.option(
+        "--field",
+        default="text",
+        metavar="NAME|N",
+        help="The column or key of the text (default: text). A number counts columns from 1, and a dot nests keys.",
+    ),
+    click.option("--sheet", metavar="NAME", help="The sheet to read, where a workbook has several."),
+    click.option("--blank-lines", is_flag=True, help="In plain text, end a document at each blank line."),
+)
 paragraphs = together(
     click.option("--lines", is_flag=True, help="Take each line as one sentence."),
     click.option("--wrapped", is_flag=True, help="End a paragraph only at a blank line."),
@@ -80,6 +90,12 @@ paragraphs = together(
         help="Give each token's TokenRange: its characters in the line, or JSONL text, as it came in.",
     ),
     click.option("--id-prefix", default="", metavar="TEXT", help="Start every sent_id with TEXT."),
+    click.option(
+        "--sentences-key",
+        default="sentences",
+        metavar="KEY",
+        help="The key or column that is added to JSONL or Parquet (default: sentences).",
+    ),
 )
 
 

@@ -1,0 +1,224 @@
+"""CSV and TSV with a document in each row."""
+
+import codecs
+import csv
+import io
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from copy import copy
+from itertools import chain, islice, tee
+from typing import IO, NamedTuple
+
+from urdutools.errors import InputError
+from urdutools.formats.cells import inert
+from urdutools.formats.csv import DECLARATION
+from urdutools.formats.dumps.headings import HEAD_ROWS, find_heading
+from urdutools.formats.dumps.records import Numbered, Reading, Returned
+from urdutools.formats.jsontext import DECODER
+from urdutools.streams.blocks import Block, Layout
+from urdutools.streams.reader import MAX_RECORD_BYTES, source_name, stream_blocks
+
+_HEAD_LINES = 500  # A row may have many lines, and the delimiter takes several rows to tell.
+_DELIMITERS = ",;\t|"
+_QUOTED = r'"(?:[^"]++|"")*+'  # A quoted cell, but for its closing mark.
+_CELL = rf'(?:{_QUOTED}"|(?!")[^\t\n]*+)'
+_WELL_QUOTED_ROW = re.compile(rf"(?:{_CELL}\t)*+{_CELL}\n")
+_ENDS_IN_QUOTES = re.compile(rf"(?:{_CELL}\t)*+{_QUOTED}")
+_STAYS_IN_QUOTES = re.compile(r'(?:[^"]++|"")*+')
+_ALL_QUOTED_ROW = re.compile(r'(?:(?:"[^"\t]*"|[\d.]*)[\t\n])+')
+_NEEDS_QUOTES = re.compile(r'["\t\n,;]')  # What makes a spreadsheet quote a cell of TSV.
+_UNDECODED = re.compile("[\udc80-\udcff]")
+
+
+class _Row(NamedTuple):
+    number: int  # Of its first line.
+    cells: list[str]
+    written: str  # As the file has it.
+
+
+class Delimited:
+    """A `DocumentTable`. Rows with more or fewer cells than the header are bad, as their text may be cut short."""
+
+    def __init__(self, path: str, reading: Reading, tabs: bool) -> None:
+        csv.field_size_limit(MAX_RECORD_BYTES)
+        self.source = source_name(path)
+        self._reading = reading
+        self._block = Block(b"", Layout("text"))  # The latest, which knows how the file is encoded.
+        lines = self._lines(path)
+        head_lines = list(islice(lines, _HEAD_LINES))
+        declared = DECLARATION.fullmatch(head_lines[0]) if head_lines else None
+        self.delimiter = declared[1] if declared else "\t" if tabs else self._likeliest_delimiter(head_lines)
+
+        rows = self._parsed(chain(head_lines, lines), self.delimiter)
+        head = list(islice(rows, HEAD_ROWS))
+        self.heading = find_heading([row.cells for row in head], reading.field, self.source)
+        self.field = self.heading.field
+        self.columns: object = (self.heading.names, self.delimiter)
+        self._top = "".join(row.written for row in head[: self.heading.rows])
+        self._check_decoded(_Row(1, [], self._top))
+        self._rows: Iterator[_Row] = chain(head[self.heading.rows :], rows)
+        self._behind: Iterator[_Row] = iter(())  # The same rows, for a writer. A pipe cannot be read twice.
+        if reading.written_back:
+            self._rows, self._behind = tee(self._rows)
+
+    def _lines(self, path: str) -> Iterator[str]:
+        for block in stream_blocks(path, self._reading.encoding, on_read=self._reading.on_read):
+            self._block = block
+            yield from io.StringIO(block.data.decode(errors="surrogateescape"))
+
+    def _likeliest_delimiter(self, lines: Sequence[str]) -> str:
+        """That under which the text's column is found, and most rows are as wide as the header."""
+
+        def fit(delimiter: str) -> tuple[float, int]:
+            rows: list[list[str]] = []
+            with suppress(InputError):  # The lines may end in the middle of a row.
+                rows.extend(row.cells for row in islice(self._parsed(lines, delimiter), HEAD_ROWS))
+            try:
+                heading = find_heading(rows, self._reading.field, self.source)
+            except InputError:
+                return -1, max(map(len, rows[:2]), default=0)  # The widest makes the clearest message.
+            width = len(heading.names)
+            share = sum(len(cells) == width for cells in rows) / max(len(rows), 1)
+            return share if width > 1 else share / 2, width  # Any mark that a file lacks gives it one column.
+
+        return max(_DELIMITERS, key=fit)
+
+    def _parsed(self, lines: Iterable[str], delimiter: str) -> Iterator[_Row]:
+        return _tabbed_rows(iter(lines)) if delimiter == "\t" else _quoted_rows(lines, delimiter, self.source)
+
+    def records(self) -> Iterator[Numbered]:
+        names = self.heading.names
+        top_lines = self._top.splitlines(keepends=True)
+        for row in self._rows:
+            # Files joined by cat repeat their headers.
+            if not row.written.strip() or row.written.lstrip("\N{ZERO WIDTH NO-BREAK SPACE}") in top_lines:
+                continue
+            try:
+                self._check_decoded(row)
+                self._check_width(row)
+            except InputError as error:
+                self._reading.on_bad(self._as_block(row).original(), error)
+            else:
+                yield row.number, dict(zip(names, row.cells, strict=False))
+
+    def _as_block(self, row: _Row) -> Block:
+        data = row.written.encode(errors="surrogateescape")
+        return Block(data, self._block.layout, self.source, row.number, self._block.transcoded)
+
+    def _check_decoded(self, row: _Row) -> None:
+        if _UNDECODED.search(row.written):
+            self._as_block(row).check_decoded()
+
+    def _check_width(self, row: _Row) -> None:
+        width = len(self.heading.names)
+        if len(row.cells) < width or any(row.cells[width:]):
+            remedy = f"put a cell that holds {self.delimiter!r} or a line break in double quotes"
+            raise InputError(f"the row has {len(row.cells)} cells, not {width}; {remedy}", self.source, row.number)
+
+    def rows_again(self, keep: bool) -> Iterator[_Row]:
+        rows = copy(self._behind)
+        if not keep:
+            self._behind = iter(())  # Or it would hold every row in memory.
+        return rows
+
+    def writer(self, stream: IO[bytes], adds_sentences: bool, again: bool) -> "_Writer":
+        # Without a byte order mark Excel does not read it as UTF-8.
+        marked = self._block.marked or self._block.transcoded
+        stream.write((codecs.BOM_UTF8 if marked else b"") + self._top.encode())
+        return _Writer(stream, again)
+
+
+class _Writer:
+    """A row whose text is unchanged keeps its very bytes."""
+
+    def __init__(self, stream: IO[bytes], again: bool) -> None:
+        self._stream = stream
+        self._again = again
+        self._table: Delimited | None = None
+        self._originals: Iterator[_Row] = iter(())
+
+    def write(self, rows: Returned) -> None:
+        table: Delimited = rows.table
+        if table is not self._table:
+            self._table = table
+            self._originals = table.rows_again(self._again)
+        for number, record in zip(rows.numbers, rows.records, strict=True):
+            row = next(row for row in self._originals if row.number == number)
+            text = DECODER.decode(record.decode())[table.field]
+            self._stream.write(_with_text(row, table.heading.place, text, table.delimiter).encode())
+
+    def close(self, whole: bool) -> None:
+        pass
+
+
+def _with_text(row: _Row, place: int, text: str, delimiter: str) -> str:
+    old = row.cells[place]
+    if text == old:
+        return row.written
+    cells = list(row.cells)
+    cells[place] = inert(text) if inert(old) == old else text  # Taking a mark off its start must not make a formula.
+    if row.written == delimiter.join(row.cells) + "\n" and not {delimiter, "\n"} & set(text):
+        return delimiter.join(cells) + "\n"
+    line = io.StringIO()
+    csv.writer(line, delimiter=delimiter, lineterminator="\n").writerow(cells)
+    return line.getvalue()
+
+
+def _quoted_rows(lines: Iterable[str], delimiter: str, source: str) -> Iterator[_Row]:
+    taken: list[str] = []
+
+    def noted() -> Iterator[str]:
+        for line in lines:
+            taken.append(line)
+            yield line
+
+    number = 1
+    try:
+        for cells in csv.reader(noted(), delimiter=delimiter, skipinitialspace=True, strict=True):
+            written = "".join(taken)
+            yield _Row(number, [] if number == 1 and DECLARATION.fullmatch(written) else cells, written)
+            number += len(taken)
+            taken.clear()
+    except csv.Error as error:
+        cause = f"broken CSV ({error}); in a quoted cell, write each quotation mark twice"
+        raise InputError(cause, source, number) from None
+
+
+def _tabbed_rows(lines: Iterator[str]) -> Iterator[_Row]:
+    """Spreadsheets and pandas quote cells, while in a corpus's TSV a quotation mark is part of the text.
+
+    So a row counts as quoted only if its marks pair up, and a cell needs them or the first row has them throughout.
+    """
+    ahead: deque[str] = deque()  # Lines that were taken in search of a closing mark, and given back.
+    number = 1
+    tabs = 0  # In the first line that has any.
+    always_quoted = False
+
+    def next_line() -> str:
+        return ahead.popleft() if ahead else next(lines, "")
+
+    while line := next_line():
+        if not tabs:
+            tabs = line.count("\t")
+            always_quoted = bool(tabs and '"' in line and _ALL_QUOTED_ROW.fullmatch(line))
+        row = _Row(number, line[:-1].split("\t"), line)
+        if line.startswith('"') or '\t"' in line:
+            taken = [line]
+            tabs_taken = line.count("\t")
+            is_open = _ENDS_IN_QUOTES.fullmatch(line)
+            while is_open and tabs_taken <= tabs and (more := next_line()):
+                taken.append(more)
+                tabs_taken += more.count("\t")
+                is_open = _STAYS_IN_QUOTES.fullmatch(more) or _ENDS_IN_QUOTES.fullmatch("".join(taken))
+            written = "".join(taken)
+            swallows_a_row = len(taken) > 1 and tabs_taken > tabs > 0
+            if _WELL_QUOTED_ROW.fullmatch(written) and not swallows_a_row:
+                cells = next(csv.reader(taken, delimiter="\t"))
+                quoted = [cell for cell in cells if cell not in row.cells]
+                if always_quoted or any(map(_NEEDS_QUOTES.search, quoted)):
+                    row = _Row(number, cells, written)
+            ahead.extendleft(reversed(taken[row.written.count("\n") :]))
+        yield row
+        number += row.written.count("\n")

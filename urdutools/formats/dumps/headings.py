@@ -1,0 +1,94 @@
+"""Finds the header of a table of documents, and the column of its text."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from urdutools.errors import InputError
+
+HEAD_ROWS = 30  # Enough for a title, a header, and some rows to compare them with.
+_MOST_NAME_WORDS = 3  # As in "Full News Text". A longer cell is a sentence.
+_URDU_NAMES = {
+    "متن",
+    "جملہ",
+    "جملے",
+    "عبارت",
+    "خبر",
+    "سرخی",
+    "اردو",
+}
+_SHOWN_LETTERS = 30  # Of a cell, in a message.
+
+
+class Heading(NamedTuple):
+    rows: int  # How many are titles or the header.
+    names: list[str]  # A distinct one for each column.
+    place: int  # The index of the text's column.
+
+    @property
+    def field(self) -> str:
+        return self.names[self.place]
+
+
+def find_heading(head: Sequence[Sequence[str]], field: str, source: str) -> Heading:
+    """`head` is a table's first rows, and `field` a column's name or its number from 1."""
+    rows = [[cell.strip() for cell in cells] for cells in head]
+    if not any(map(any, rows)):
+        return Heading(len(rows), [field], 0)
+    heading = _by_number(rows, int(field) - 1) if field.isdecimal() else _by_name(rows, field)
+    if heading is None:
+        first = next((cells for cells in rows if _filled(cells) > 1), None) or next(filter(any, rows))
+        shown = ", ".join(repr(cell[:_SHOWN_LETTERS]) for cell in first)
+        remedy = "give the text's name or number to --field, or read a table of tokens with urdu-convert"
+        raise InputError(f"has no column {field!r} among {shown}; {remedy}", source)
+    return heading
+
+
+def _by_name(rows: list[list[str]], name: str) -> Heading | None:
+    wanted = name.strip().casefold()
+    found = [index for index, cells in enumerate(rows) if wanted in map(str.casefold, cells)]
+    if not found:
+        return None
+    index = next((index for index in found if _filled(rows[index]) > 1), found[0])  # A title may be that very word.
+    header = rows[index]
+    place = header.index(name) if name in header else list(map(str.casefold, header)).index(wanted)
+    return Heading(index + 1, _distinct(header), place)
+
+
+def _by_number(rows: list[list[str]], place: int) -> Heading | None:
+    width = Counter(len(cells) for cells in rows if any(cells)).most_common(1)[0][0]
+    if not 0 <= place < width:
+        return None
+    full = next((index for index, cells in enumerate(rows) if _filled(cells) >= min(width, 2)), 0)
+    if _is_header(rows[full], place, [cells for cells in rows[full + 1 :] if len(cells) == width]):
+        return Heading(full + 1, _distinct(rows[full]), place)
+    # Without a header, a row above is a title only if it cannot be a document.
+    start = next((index for index, cells in enumerate(rows[:full]) if len(cells) == width and cells[place]), full)
+    names = [""] * width
+    names[place] = "text"
+    return Heading(start, _distinct(names), place)
+
+
+def _is_header(cells: list[str], place: int, later: list[list[str]]) -> bool:
+    name = "".join(cells[place : place + 1])
+    if name in _URDU_NAMES or cells == list(map(str, range(len(cells)))):  # pandas numbers unnamed columns so.
+        return True
+    if not name or len(name.split()) > _MOST_NAME_WORDS or any(map(str.isdecimal, cells)) or not later:
+        return False
+    heads_numbers = any(all(map(str.isdecimal, column)) for column in zip(*later, strict=True))
+    heads_urdu = name.isascii() and not "".join(row[place] for row in later).isascii()
+    return heads_numbers or heads_urdu or name.casefold() in ("text", "sentence")
+
+
+def _filled(cells: Sequence[str]) -> int:
+    return sum(map(bool, cells))
+
+
+def _distinct(header: Sequence[str]) -> list[str]:
+    """A column with no name, or with that of an earlier one, is named by its number."""
+    names: list[str] = []
+    for number, name in enumerate(header, 1):
+        while not name or name in names:
+            name = f"{name or 'column'}{number}"
+        names.append(name)
+    return names

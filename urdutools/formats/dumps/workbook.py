@@ -1,0 +1,83 @@
+"""Excel workbooks with a document in each row of a sheet."""
+
+import io
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO
+
+from urdutools.errors import InputError, extra
+from urdutools.formats.dumps.headings import HEAD_ROWS, find_heading
+from urdutools.formats.dumps.records import Numbered, Reading, Returned
+from urdutools.formats.jsontext import DECODER
+from urdutools.formats.xlsx import read_rows
+from urdutools.streams.reader import source_name
+
+
+class Workbook:
+    """A `DocumentTable`. It is held in memory."""
+
+    def __init__(self, path: str, reading: Reading) -> None:
+        self.path = path
+        self.source = source_name(path)
+        if path == "-" and reading.written_back:
+            raise InputError("a workbook cannot be written back from a pipe; name its file", self.source)
+        self.sheet = reading.sheet
+        rows = [cells for _, cells in read_rows(path, sheet=reading.sheet)]
+        width = max(map(len, rows), default=0)
+        self._rows = [cells + [""] * (width - len(cells)) for cells in rows]
+        self.heading = find_heading(self._rows[:HEAD_ROWS], reading.field, self.source)
+        self.field = self.heading.field
+        self.columns = object()  # Each has its own styles and other sheets, so no two are written as one.
+
+    def records(self) -> Iterator[Numbered]:
+        for number, cells in enumerate(self._rows[self.heading.rows :], self.heading.rows + 1):
+            if any(cells):
+                yield number, dict(zip(self.heading.names, cells, strict=True))
+
+    def text(self, number: int) -> str:
+        return self._rows[number - 1][self.heading.place]
+
+    def writer(self, stream: IO[bytes], adds_sentences: bool, again: bool) -> "_Writer":
+        return _Writer(self, stream)
+
+
+class _Writer:
+    """Edits the workbook, so that other cells keep their types and styles, and other sheets stay."""
+
+    def __init__(self, table: Workbook, stream: IO[bytes]) -> None:
+        self._table = table
+        self._stream = stream
+        self._texts: dict[int, str] = {}  # By row, for those that stay.
+
+    def write(self, rows: Returned) -> None:
+        for number, record in zip(rows.numbers, rows.records, strict=True):
+            self._texts[number] = DECODER.decode(record.decode())[self._table.field]
+
+    def close(self, whole: bool) -> None:
+        if not whole:
+            return
+        table = self._table
+        openpyxl = extra("openpyxl", "excel")
+        with warnings.catch_warnings(action="ignore"):
+            book = openpyxl.load_workbook(io.BytesIO(Path(table.path).read_bytes()), rich_text=True)
+        filled = (each for each in book.worksheets if any(map(any, each.values)))
+        sheet = book[table.sheet] if table.sheet else next(filled, book.active)
+        dropped = {number for number, _ in table.records()} - self._texts.keys()
+        last_row = sheet.max_row
+        last_column = openpyxl.utils.get_column_letter(sheet.max_column)
+        gone = 0
+        for number in range(table.heading.rows + 1, last_row + 1):
+            if number in self._texts and self._texts[number] != table.text(number):
+                cell = sheet.cell(number, table.heading.place + 1)
+                cell.value = self._texts[number]
+                cell.data_type = "s"  # Never a formula.
+            if number in dropped:
+                gone += 1
+            elif gone:
+                sheet.move_range(f"A{number}:{last_column}{number}", rows=-gone, translate=True)
+        if gone:
+            sheet.delete_rows(last_row - gone + 1, gone)
+        content = io.BytesIO()
+        book.save(content)
+        self._stream.write(content.getvalue())
