@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 from urdutools.api import Pipeline
 from urdutools.errors import InputError, OptionError, extra
 from urdutools.formats.jsonentities import ENTITIES
-from urdutools.formats.jsonl import SENTENCES
 from urdutools.pipeline import Job, Plan
 from urdutools.streams.blocks import Block, Layout
 from urdutools.streams.reader import BLOCK_BYTES
@@ -31,7 +30,7 @@ def tag(
     pipeline: Pipeline | None = None,
     *,
     field: str = "text",
-    into: str = SENTENCES,
+    into: str = Layout.sentences_key,
     offsets: bool = False,
 ) -> "DataFrame":
     """The frame with one more column, `into`: the sentences of `field`, as `urdu-tag` writes them in JSONL."""
@@ -40,7 +39,7 @@ def tag(
     return tag_by_plan(frame, replace((pipeline or Pipeline()).plan, offsets=offsets), field, into)
 
 
-def tag_by_plan(frame: "DataFrame", plan: Plan, field: str, into: str = SENTENCES) -> "DataFrame":
+def tag_by_plan(frame: "DataFrame", plan: Plan, field: str, into: str = Layout.sentences_key) -> "DataFrame":
     extra("pyarrow", "spark")
     from pyspark.errors import AnalysisException
     from pyspark.sql.pandas.types import from_arrow_type
@@ -93,10 +92,10 @@ def _read(jsonl: bytes, list_type: "pa.DataType") -> "pa.Array":
     import pyarrow as pa
     import pyarrow.json
 
-    schema = pa.schema({"text": pa.string(), SENTENCES: list_type})
+    schema = pa.schema({"text": pa.string(), Layout.sentences_key: list_type})
     parsing = pyarrow.json.ParseOptions(explicit_schema=schema, unexpected_field_behavior="error")
     reading = pyarrow.json.ReadOptions(use_threads=False, block_size=len(jsonl))
-    return pyarrow.json.read_json(io.BytesIO(jsonl), reading, parsing).column(SENTENCES).combine_chunks()
+    return pyarrow.json.read_json(io.BytesIO(jsonl), reading, parsing).column(Layout.sentences_key).combine_chunks()
 
 
 def sentences_type(plan: Plan) -> "pa.DataType":
@@ -104,7 +103,7 @@ def sentences_type(plan: Plan) -> "pa.DataType":
     import pyarrow as pa
 
     (block,) = _blocks(pa.array([_SAMPLE]))
-    (sentence,) = json.loads(_job(plan)(block))[SENTENCES]
+    (sentence,) = json.loads(_job(plan)(block))[Layout.sentences_key]
     entity = {"text": pa.string(), "label": pa.string(), "tokens": pa.list_(pa.int64())}
     if plan.offsets:
         entity["characters"] = pa.list_(pa.int64())
