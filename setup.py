@@ -32,7 +32,7 @@ setup(
         "parquet": ["pyarrow>=18"],
         "svm": ["scikit-learn>=1.4"],
         "plot": ["matplotlib>=3.8"],
-        "spark": ["pyspark[sql]>=4.0"],
+        "spark": ["urdutools[parquet]", "pyspark[sql]>=4.0"],
         "dev": [
             "urdutools[excel,parquet,svm,plot]",
             "hypothesis",

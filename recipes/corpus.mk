@@ -22,7 +22,7 @@ KNOWN := $(call compressed,txt) $(RECORDS) $(CONLLU)
 FIND := mkdir -p '$(out)' && cd '$(raw)' && find -L . \( -name '.?*' -o -samefile '$(abspath $(out))' \) -prune -o -type f -print
 # Make cannot handle these characters in a name, and the shell would act on some.
 UNSAFE := $(shell $(FIND) | grep -F $(subst %,-e ,$(KNOWN)) | LC_ALL=C grep -c '[][ !"\#$$%&'\''()*:;<=>?\\`|]')
-FILES := $(sort $(patsubst ./%,%,$(shell $(FIND))))
+FILES := $(sort $(patsubst ./%,%,$(shell $(FIND) | tr ' ' '?')))
 SOURCES := $(filter $(KNOWN),$(FILES))
 OTHERS := $(filter-out $(KNOWN),$(FILES))
 

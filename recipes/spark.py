@@ -22,6 +22,7 @@ from urdutools.pipeline import Job, Plan
 from urdutools.spark import tag_by_plan
 
 DEFAULT_PARTITIONS = 8
+_NOT_FOR_PARQUET = ("skip_bad", "id_prefix", "sheet", "blank_lines")
 
 
 def holds_parquet(raw: str) -> bool:
@@ -41,12 +42,10 @@ def read_parquet(spark: SparkSession, raw: str) -> DataFrame:
 
 
 def tag_parquet(spark: SparkSession, plan: Plan, io: dict[str, Any], output: str, partitions: int) -> None:
-    if io["skip_bad"] or io["id_prefix"]:
-        raise OptionError("--skip-bad and --id-prefix have no effect on Parquet output; drop them, or give --to")
     frame = read_parquet(spark, *io["files"])
     if frame.rdd.getNumPartitions() < partitions:
         frame = frame.repartition(partitions)
-    tag_by_plan(frame, plan, io["field"]).write.parquet(output)
+    tag_by_plan(frame, plan, io["field"], io["sentences_key"]).write.parquet(output)
 
 
 def tag_blocks(spark: SparkSession, plan: Plan, io: dict[str, Any], output: str, partitions: int) -> None:
@@ -68,7 +67,10 @@ def run(output: str, partitions: int, flags: dict[str, Any]) -> None:
     plan, io = shards.read_flags(flags)
     (raw,) = io["files"]
     is_parquet = plan.to is None and (holds_parquet(raw) or io["formats"] == ("parquet",))
-    if not is_parquet:
+    if is_parquet:
+        if given := [name for name in _NOT_FOR_PARQUET if io[name]]:
+            raise OptionError(f"--{given[0].replace('_', '-')} has no effect from Parquet to Parquet; drop it")
+    else:
         if "://" in raw:
             raise OptionError("only Parquet is read from a URL; for the rest use urdutools.spark, or mount the files")
         next(shards.cut(plan, io), None)  # So that a wrong file or flag fails here, in one line.

@@ -1,14 +1,14 @@
 import json
 import os
 import sys
+from dataclasses import replace
 
+import pyarrow as pa
 import pytest
 
 from tests.helpers import NEWS, run
 from urdutools import InputError, OptionError, Pipeline
 from urdutools.spark import tag, tag_batches
-
-pa = pytest.importorskip("pyarrow")
 
 TEXTS = [*NEWS.splitlines(), NEWS, "", None, 'اس نے "a\\b" کہا\r\nہاں۔']
 RECORDS = [{"id": number, "text": text} for number, text in enumerate(TEXTS)]
@@ -23,10 +23,10 @@ def single_run(*flags):
 def test_batches_get_the_sentences_of_a_single_run(monkeypatch):
     monkeypatch.setattr("urdutools.spark.BLOCK_BYTES", 300)
     batch = pa.RecordBatch.from_pylist(RECORDS)
-    plan = Pipeline(["upos", "ner"], confidence=True).plan
+    plan = replace(Pipeline(["upos", "ner"], confidence=True).plan, offsets=True)
     tagged = pa.Table.from_batches(tag_batches(plan, [batch[:3], batch[:0], batch[3:]]))
     assert tagged["id"].to_pylist() == list(range(len(TEXTS)))
-    assert tagged["text"].to_pylist() == single_run("-m", "upos", "-m", "ner", "--confidence")
+    assert tagged["text"].to_pylist() == single_run("-m", "upos", "-m", "ner", "--confidence", "--offsets")
 
 
 def test_a_bad_byte_is_an_error():

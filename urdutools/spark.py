@@ -1,26 +1,27 @@
 """Tags a column of a Spark DataFrame, an Arrow batch at a time."""
 
-import io
-import json
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache, partial
 from json.encoder import encode_basestring
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from urdutools.api import Pipeline
 from urdutools.errors import InputError, OptionError, extra
-from urdutools.formats.jsonentities import ENTITIES
+from urdutools.formats.dumps.shards import read_column, sentence_type
 from urdutools.pipeline import Job, Plan
 from urdutools.streams.blocks import Block, Layout
 from urdutools.streams.reader import BLOCK_BYTES
 
 if TYPE_CHECKING:
-    import pyarrow as pa
     from pyspark.sql import DataFrame
 
 __all__ = ["tag"]
 
+pa = extra("pyarrow", "spark")
+pc = extra("pyarrow.compute", "spark")
+
+_SENTENCES = Layout.sentences_key
 _SAMPLE = "گھر"
 _job = lru_cache(maxsize=1)(Job)  # A worker loads the models once.
 
@@ -30,7 +31,7 @@ def tag(
     pipeline: Pipeline | None = None,
     *,
     field: str = "text",
-    into: str = Layout.sentences_key,
+    into: str = _SENTENCES,
     offsets: bool = False,
 ) -> "DataFrame":
     """The frame with one more column, `into`: the sentences of `field`, as `urdu-tag` writes them in JSONL."""
@@ -39,14 +40,13 @@ def tag(
     return tag_by_plan(frame, replace((pipeline or Pipeline()).plan, offsets=offsets), field, into)
 
 
-def tag_by_plan(frame: "DataFrame", plan: Plan, field: str, into: str = Layout.sentences_key) -> "DataFrame":
-    extra("pyarrow", "spark")
+def tag_by_plan(frame: "DataFrame", plan: Plan, field: str, into: str = _SENTENCES) -> "DataFrame":
     from pyspark.errors import AnalysisException
     from pyspark.sql.pandas.types import from_arrow_type
     from pyspark.sql.types import StringType, StructField, StructType
 
     if into.lower() in map(str.lower, frame.columns):
-        raise OptionError(f"the frame has a column {into!r} already; drop it, or name another with into=")
+        raise OptionError(f"the frame has a column {into!r} already; drop it, or give the new one another name")
     path = "`{}`".format(field.replace("`", "``")) if field in frame.columns else field  # Else a dot means nesting.
     try:
         with_texts = frame.withColumn(into, frame[path])
@@ -61,22 +61,19 @@ def tag_by_plan(frame: "DataFrame", plan: Plan, field: str, into: str = Layout.s
     return with_texts.mapInArrow(partial(tag_batches, plan), schema)
 
 
-def tag_batches(plan: Plan, batches: "Iterable[pa.RecordBatch]") -> "Iterator[pa.RecordBatch]":
-    """The batches, with the texts of their last column replaced by sentences. A null stays null."""
-    import pyarrow as pa
-    import pyarrow.compute as pc
-
+def tag_batches(plan: Plan, batches: Iterable[Any]) -> Iterator[Any]:
+    """The Arrow batches, with the texts of their last column replaced by sentences. A null stays null."""
     list_type = sentences_type(plan)
     for batch in batches:
         last = batch.num_columns - 1
         for block in _blocks(batch.column(last)):
             rows = batch.slice(block.line - 1, block.lines)
-            sentences = _read(_job(plan)(block), list_type)
+            sentences = read_column([_job(plan)(block)], [_SENTENCES], list_type)
             sentences = pc.if_else(rows.column(last).is_null(), pa.scalar(None, list_type), sentences)
             yield rows.set_column(last, batch.schema.names[last], sentences)
 
 
-def _blocks(texts: "pa.Array") -> Iterator[Block]:
+def _blocks(texts: Any) -> Iterator[Block]:
     """A JSONL record for each text."""
     try:
         lines = [f'{{"text":{encode_basestring(text or "")}}}\n' for text in texts.to_pylist()]
@@ -87,28 +84,7 @@ def _blocks(texts: "pa.Array") -> Iterator[Block]:
         yield from Block("".join(lines).encode(), Layout("jsonl")).cut(BLOCK_BYTES)
 
 
-def _read(jsonl: bytes, list_type: "pa.DataType") -> "pa.Array":
-    """The sentences of each record."""
-    import pyarrow as pa
-    import pyarrow.json
-
-    schema = pa.schema({"text": pa.string(), Layout.sentences_key: list_type})
-    parsing = pyarrow.json.ParseOptions(explicit_schema=schema, unexpected_field_behavior="error")
-    reading = pyarrow.json.ReadOptions(use_threads=False, block_size=len(jsonl))
-    return pyarrow.json.read_json(io.BytesIO(jsonl), reading, parsing).column(Layout.sentences_key).combine_chunks()
-
-
-def sentences_type(plan: Plan) -> "pa.DataType":
+def sentences_type(plan: Plan) -> Any:
     """Spark needs it before it has seen a row. The plan alone decides it, so one word shows it."""
-    import pyarrow as pa
-
     (block,) = _blocks(pa.array([_SAMPLE]))
-    (sentence,) = json.loads(_job(plan)(block))[Layout.sentences_key]
-    entity = {"text": pa.string(), "label": pa.string(), "tokens": pa.list_(pa.int64())}
-    if plan.offsets:
-        entity["characters"] = pa.list_(pa.int64())
-    types = {
-        key: pa.list_(pa.struct(entity)) if key == ENTITIES else pa.infer_type([values])
-        for key, values in sentence.items()
-    }
-    return pa.list_(pa.struct(types))
+    return pa.list_(sentence_type([_job(plan)(block)], _SENTENCES))

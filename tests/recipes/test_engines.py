@@ -5,6 +5,8 @@ import subprocess
 import sys
 from importlib.util import find_spec
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from tests.helpers import DATA, ENV, NEWS, ROOT, installed_path, run
@@ -19,9 +21,15 @@ SPREAD = (" " * 999 + "\n") * 1200
 INPUTS = {
     "text.txt": ((NEWS + SPREAD) * 2 + NEWS).encode(),
     "records.jsonl.xz": lzma.compress((JSONL + SPREAD + JSONL).encode()),
+    "table.csv": f'id;body\r\n1;"{NEWS}"\r\n2;\r\n'.encode("utf-8-sig"),
+    "folder/sport/a.txt": NEWS.encode(),
     "windows.txt": (DATA / "test.tsv").read_text("utf-8").replace("\n", "\r\n").encode("utf-16"),
 }
-FLAGS = {"text.txt": ["--id-prefix", "a$b:"], "records.jsonl.xz": ["--field", "body", "--confidence"]}
+FLAGS = {
+    "table.csv": ["--field", "body"],
+    "text.txt": ["--id-prefix", "a$b:"],
+    "records.jsonl.xz": ["--field", "body", "--confidence"],
+}
 
 
 def engine(*command, cwd):
@@ -48,10 +56,12 @@ ENGINES = [pytest.param(parallel, marks=needs_parallel), pytest.param(spark, mar
 @pytest.mark.parametrize("name", INPUTS)
 @pytest.mark.parametrize("recipe", ENGINES)
 def test_the_output_is_that_of_a_single_run(tmp_path, recipe, name):
+    (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
     (tmp_path / name).write_bytes(INPUTS[name])
-    done = recipe(tmp_path, name, *FLAGS.get(name, []))
+    raw = name.partition("/")[0]
+    done = recipe(tmp_path, raw, *FLAGS.get(name, []))
     assert done.returncode == 0, done.stderr
-    assert done.stdout == run("tag", "-m", "upos", *FLAGS.get(name, []), name, cwd=tmp_path)
+    assert done.stdout == run("tag", "-m", "upos", *FLAGS.get(name, []), raw, cwd=tmp_path)
 
 
 @pytest.mark.parametrize("recipe", ENGINES)
@@ -66,11 +76,27 @@ def test_a_bad_byte_stops_the_run_or_is_saved(tmp_path, recipe):
     assert "could replace bad.1" in recipe(tmp_path, "raw.txt", "--skip-bad", "bad").stderr
 
 
+@needs_parallel
+def test_parallel_takes_parquet_but_does_not_write_it(tmp_path):
+    pq.write_table(pa.Table.from_pylist(RECORDS), tmp_path / "raw.parquet")
+    assert "give --to jsonl" in parallel(tmp_path, "raw.parquet", "--field", "body").stderr
+    flags = ["--field", "body", "--to", "jsonl"]
+    assert parallel(tmp_path, "raw.parquet", *flags).stdout == run(
+        "tag", "-m", "upos", *flags, tmp_path / "raw.parquet"
+    )
+
+
+@needs_parallel
+def test_a_file_that_cannot_be_read_is_saved(tmp_path):
+    (tmp_path / "raw").mkdir()
+    (tmp_path / "raw/a.txt").write_text(NEWS, "utf-8")
+    (tmp_path / "raw/b.txt").write_bytes(b"a\xff\n")
+    assert parallel(tmp_path, "raw", "--skip-bad", "bad").returncode == 0
+    assert (tmp_path / "bad.0").read_bytes() == b"a\xff\n"
+
+
 @needs_spark
 def test_spark_writes_parquet_for_a_folder_of_it(tmp_path):
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
     for folder, records in (("raw/a", RECORDS[:2]), ("raw/b/c", RECORDS[2:])):
         (tmp_path / folder).mkdir(parents=True)
         pq.write_table(pa.Table.from_pylist(records), tmp_path / folder / "shard.parquet")

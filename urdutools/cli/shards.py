@@ -13,21 +13,23 @@ import glob
 import pickle
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeAlias
 
 import click
 
 from urdutools.cli import tag
 from urdutools.cli.common.failure import Command
 from urdutools.cli.common.fitting import fitting
+from urdutools.cli.common.inputs import command_sources
 from urdutools.errors import OptionError
-from urdutools.formats.reader import Reader
 from urdutools.pipeline import Job, Plan
 from urdutools.streams.blocks import Block
 from urdutools.streams.output import open_output
 from urdutools.streams.salvage import salvage
+
+BadRecord: TypeAlias = tuple[bytes, str]  # With its error.
 
 # The formats that have no beginning or end, so that parts can simply follow one another.
 _JOINABLE = ("conllu", "columns", "jsonl", "slash")
@@ -46,13 +48,7 @@ class Task:
         if not self.skip_bad:
             return job(self.block)
         output, skipped = salvage(job, self.block)
-        if skipped:
-            with open_output(self.skip_bad) as stream:
-                stream.write(b"".join(record for record, _ in skipped))
-            _, first_error = skipped[0]
-            click.echo(
-                f"skipped {len(skipped)} bad records, saved in {self.skip_bad}; the first: {first_error}", err=True
-            )
+        _save(skipped, self.skip_bad)
         return output
 
 
@@ -72,11 +68,25 @@ def read_flags(flags: dict[str, Any]) -> tuple[Plan, dict[str, Any]]:
 
 def cut(plan: Plan, io: dict[str, Any]) -> Iterator[Task]:
     """It needs the context of a command with the flags of urdu-tag."""
-    (path,) = io["files"]
-    blocks = Reader(io["formats"], io["encoding"], io["wrapped"], io["field"]).blocks(path)
-    named = (replace(block, id_prefix=io["id_prefix"]) for block in blocks)
-    for number, block in enumerate(fitting(named), 1):
-        yield Task(plan, block, io["skip_bad"] and f"{io['skip_bad']}.{number}")
+    sources = command_sources()
+    skip_bad = io["skip_bad"]
+    unread: list[BadRecord] = []
+    if skip_bad:
+        sources.on_bad = lambda record, error: unread.append((record, str(error)))
+    for number, block in enumerate(fitting(sources.blocks(io["files"])), 1):
+        if block.layout.written_back:
+            raise OptionError(f"{block.layout.written_back} cannot be written in parts; give --to jsonl or --to conllu")
+        yield Task(plan, block, skip_bad and f"{skip_bad}.{number}")
+    _save(unread, f"{skip_bad}.0")
+
+
+def _save(skipped: list[BadRecord], path: str) -> None:
+    if not skipped:
+        return
+    with open_output(path) as stream:
+        stream.write(b"".join(record for record, _ in skipped))
+    _, first_error = skipped[0]
+    click.echo(f"skipped {len(skipped)} bad records, saved in {path}; the first: {first_error}", err=True)
 
 
 def _write_tasks(**flags: Any) -> None:

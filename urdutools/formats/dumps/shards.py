@@ -117,7 +117,7 @@ class _Writer:
     def write(self, rows: Returned) -> None:
         self._waiting.append(rows)
         if self._adds_sentences and self._sentence is None:
-            self._sentence = _sentence_type(rows.records, self._first.sentences_key)
+            self._sentence = sentence_type(rows.records, self._first.sentences_key)
             if self._sentence is None:
                 return
         self._write_waiting()
@@ -150,10 +150,10 @@ class _Writer:
             columns = dict(zip(table.column_names, table.columns, strict=True))
             if self._adds_sentences:
                 key = self._first.sentences_key
-                columns[key] = _read_column(rows.records, [key], pa.list_(self._sentence))
+                columns[key] = read_column(rows.records, [key], pa.list_(self._sentence))
             else:
                 outer, *inner = self._first.keys
-                texts = _read_column(rows.records, self._first.keys, pa.string())
+                texts = read_column(rows.records, self._first.keys, pa.string())
                 columns[outer] = _with_texts(columns[outer].combine_chunks(), inner, texts)
             self._file.write_table(pa.Table.from_arrays(list(columns.values()), schema=self._file.schema))
         self._waiting.clear()
@@ -185,7 +185,7 @@ def _still_true(metadata: dict[bytes, bytes]) -> dict[bytes, bytes]:
     return {key: value for key, value in metadata.items() if not key.startswith(b"org.apache.spark.sql")}
 
 
-def _sentence_type(records: Sequence[bytes], key: str) -> Any:
+def sentence_type(records: Sequence[bytes], key: str) -> Any:
     for record in records:
         for sentence in DECODER.decode(record.decode())[key]:
             return pa.struct({name: pa.list_(_item_type(name)) for name in sentence})
@@ -199,7 +199,7 @@ def _item_type(name: str) -> Any:
     return pa.float64() if name.endswith(CONFIDENCE) else pa.string()
 
 
-def _read_column(records: Sequence[bytes], keys: Sequence[str], kind: Any) -> Any:
+def read_column(records: Sequence[bytes], keys: Sequence[str], kind: Any) -> Any:
     """The values at these keys, parsed by Arrow, which makes no Python object for a token."""
     json = extra("pyarrow.json", "parquet")
     for key in reversed(keys):
