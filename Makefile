@@ -6,7 +6,7 @@ BIN = $(abspath $(VENV))/bin
 PYTHON = OPENBLAS_NUM_THREADS=1 $(BIN)/python
 LOWEST_PYTHON = $(shell sed -n 's/.*python_requires=">=\(.*\)".*/\1/p' setup.py)
 
-.PHONY: demo test test-versions test-newest test-lowest lint man corpora models bench
+.PHONY: demo test test-versions test-newest test-lowest lint man picture corpora models bench
 .DELETE_ON_ERROR:
 
 demo: $(VENV)/.runtime
@@ -40,6 +40,15 @@ lint: $(VENV)/.dev
 
 man: $(VENV)/.runtime
 	$(PYTHON) -m recipes.man
+
+# One word is given the focus, so that its details show. Chromium does not start as root with its sandbox.
+picture: $(VENV)/.runtime
+	folder=$$(mktemp -d) && trap 'rm -r "$$folder"' EXIT && \
+	$(BIN)/urdu-tag -m upos -m morph -m ner --confidence --to html tests/data/page.jsonl | \
+	  sed 's/"0"><b>ہوئی/"0" autofocus><b>ہوئی/' > "$$folder/page.html" && \
+	chromium --headless --disable-gpu --disable-background-networking --disable-component-update --hide-scrollbars \
+	  $(if $(filter 0,$(shell id -u)),--no-sandbox) --user-data-dir="$$folder" --window-size=760,570 \
+	  --virtual-time-budget=1000 --screenshot=docs/page.png "$$folder/page.html"
 
 corpora: $(VENV)/.dev
 	$(PYTHON) -m recipes.data.download $(CORPORA) --host $(HOST)

@@ -35,6 +35,7 @@ setup(
         "spark": ["urdutools[parquet]", "pyspark[sql]>=4.0"],
         "dev": [
             "urdutools[excel,parquet,svm,plot]",
+            "cwb-vrt",
             "hypothesis",
             "import-linter",
             "mypy",

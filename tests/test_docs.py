@@ -46,5 +46,6 @@ def test_man_page_examples_run(module, tmp_path):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text("utf-8")):
-        titles = re.findall(r"(?m)^#+ (.*)", (page.parent / path if path else page).read_text("utf-8"))
+        target = (page.parent / path if path else page).read_bytes()  # It may be a picture.
+        titles = re.findall(r"(?m)^#+ (.*)", target.decode() if anchor else "")
         assert anchor in ["", *(re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles)]

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from importlib import import_module
 
 import pytest
 
@@ -21,8 +22,11 @@ FUNCTIONS = [
 @pytest.mark.parametrize("format", REGISTRY, ids=lambda format: format.name)
 def test_a_module_has_the_functions_that_its_line_promises(format):
     promised = [names for kind, names in FUNCTIONS if kind in (*format.reads, *format.writes)]
-    assert promised
-    assert set().union(*promised) <= set(dir(format.module))
+    assert promised or Writes.EXPORT in format.writes
+    if promised:
+        assert set().union(*promised) <= set(dir(format.module))
+    if Writes.EXPORT in format.writes:
+        assert "write" in dir(import_module(f"urdutools.formats.exports.{format.name}"))
 
 
 def test_endings_ignore_case_and_compression():

@@ -1,11 +1,11 @@
 """urdu-convert"""
 
-import os
 from collections.abc import Sequence
 
 import click
 
 from urdutools.cli.common import options
+from urdutools.cli.common.exports import check_output
 from urdutools.cli.common.guard import Guard
 from urdutools.corpus.convert import Conversion, convert
 from urdutools.corpus.selection import parse_columns
@@ -82,8 +82,8 @@ def command(
         on_wordless=None if quiet else _report_wordless,
         on_left_out=_refuse_loss if in_place else None if quiet else _report_left_out,
     )
-    if conversion.to and conversion.to.binary and output == "-" and os.isatty(1):
-        raise OptionError("a workbook is not text; name its file with -o")
+    if conversion.to:
+        check_output(conversion.to, output)
     with open_output(output) as stream:
         convert(files, conversion, stream)
 

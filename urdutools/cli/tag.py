@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from urdutools.cli.common import options
+from urdutools.cli.common.exports import BY_ENDING
 from urdutools.cli.common.filters import filter_options, run_filter
 from urdutools.errors import OptionError
 from urdutools.formats.registry import FORMATS, Writes, writable
@@ -19,6 +20,7 @@ from urdutools.streams.reader import read_lines
     "tag",
     "urdu-tag news.txt > news.conllu",
     "urdu-tag -m cle --to columns --confidence news.txt",
+    "urdu-tag --confidence news.txt -o news.html",
     "urdu-tag -m upos test.tsv | urdu-eval test.tsv -",
 )
 @click.option(
@@ -53,7 +55,11 @@ from urdutools.streams.reader import read_lines
 @click.option("--confidence", is_flag=True, help="Give each tag's probability, in the next column or in MISC.")
 @click.option("--exact", is_flag=True, help="Weigh every tag for every word, not only its likely ones. Slower.")
 @options.paragraphs
-@filter_options(FORMATS, writable(Writes.TAGS), "conllu for text, tables and folders; else that of the input")
+@filter_options(
+    FORMATS,
+    writable(Writes.TAGS | Writes.EXPORT),
+    f"{BY_ENDING}; else conllu for text, tables and folders, or that of the input",
+)
 def command(**flags: Any) -> None:
     """Tag raw text or CoNLL.
 

@@ -3,8 +3,9 @@
 from typing import Any
 
 from urdutools.cli.common import options
+from urdutools.cli.common.exports import BY_ENDING
 from urdutools.cli.common.filters import filter_options, run_filter
-from urdutools.formats.registry import Reads, Writes, readable, writable
+from urdutools.formats.registry import EXPORTS, Reads, Writes, readable, writable
 from urdutools.pipeline import Job, Plan
 
 # Those that can go on to take tags come first.
@@ -17,7 +18,9 @@ _OUTPUTS = sorted(writable(Writes.WORDS), key=lambda name: name not in writable(
     "urdu-tokenize --to text news.txt",
 )
 @options.paragraphs
-@filter_options(readable(Reads.TEXT), _OUTPUTS, "conllu, but JSONL and Parquet stay as they are")
+@filter_options(
+    readable(Reads.TEXT), [*_OUTPUTS, *EXPORTS], f"{BY_ENDING}; else conllu, but JSONL and Parquet stay as they are"
+)
 def command(lines: bool, offsets: bool, to: str | None, **io: Any) -> None:
     """Split text into sentences and tokens.
 

@@ -12,6 +12,8 @@ from urdutools.errors import OptionError
 from urdutools.formats import writer
 from urdutools.formats.conllu import id_part
 from urdutools.formats.documents import Origin
+from urdutools.formats.exports.collection import exporting
+from urdutools.formats.exports.excerpt import packed
 from urdutools.formats.jsonl import Records, read_documents
 from urdutools.formats.labels import label_column
 from urdutools.formats.reader import Reader
@@ -61,10 +63,12 @@ def convert(paths: Sequence[str], conversion: Conversion, stream: IO[bytes]) -> 
     to = conversion.to or format_named("conllu" if first and first.table.conllu else "columns")
     inputs = chain([first] if first else [], inputs)
     selection = Selection(to, conversion.columns, conversion.tagset)
-    if not (to.multiline or to.writes & Writes.SHEET):
+    if not (to.multiline or to.writes & (Writes.SHEET | Writes.EXPORT)):
         inputs = _noting_documents(inputs, selection)
     if to.writes & Writes.SHEET:
         to.module.write_rows(_sheet_rows(_with_all_fields(inputs, selection)), stream)
+    elif to.writes & Writes.EXPORT:
+        _export(inputs, selection, to, stream)
     elif to.named:
         stream.writelines(_named_block(each, selection, to, conversion) for each in inputs)
     else:
@@ -72,6 +76,13 @@ def convert(paths: Sequence[str], conversion: Conversion, stream: IO[bytes]) -> 
     left_out = [*selection.left_out, *(() if to.writes & ~Writes.WORDS else selection.fields)]
     if left_out and conversion.on_left_out and not conversion.columns:
         conversion.on_left_out(to.name, left_out)
+
+
+def _export(inputs: Iterator[_Input], selection: Selection, to: Format, stream: IO[bytes]) -> None:
+    with exporting(to, stream) as excerpts:
+        for each in inputs:
+            if len(each.table):
+                excerpts.write(packed(selection.tokens(each.table, each.columns), each.origin(), each.table))
 
 
 def _noting_documents(inputs: Iterator[_Input], selection: Selection) -> Iterator[_Input]:

@@ -9,10 +9,10 @@ from urdutools.arrays.pieces import Coded, Pieces
 from urdutools.arrays.vocabulary import coded
 from urdutools.errors import InputError, OptionError
 from urdutools.formats.conllu import ANNOTATION_FIELDS
-from urdutools.formats.fields import are_confidences, likely_fields
+from urdutools.formats.fields import are_confidences, filled_fields, likely_fields
 from urdutools.formats.headers import plain_name
 from urdutools.formats.labels import label_column
-from urdutools.formats.misc import CONFIDENCE, blank_of, confidence_key, read_item, read_items
+from urdutools.formats.misc import CONFIDENCE, blank_of, confidence_key, read_item
 from urdutools.formats.registry import Format
 from urdutools.formats.table import Table, is_digit, misc_key
 from urdutools.formats.tagsets import ANY_TAG, Meaning, word_rows
@@ -21,7 +21,6 @@ from urdutools.tokens import Annotation, Tokens
 
 _MOST_COLUMNS = 16_384  # As in Excel.
 _TAG_FIELDS = ("upos", "xpos", "NER")  # What CoNLL-U gives to a format whose columns have no names.
-_SPACING_KEYS = ("SpaceAfter", "SpacesAfter")  # They describe the text, and not a token.
 
 
 class Wanted(NamedTuple):
@@ -84,9 +83,7 @@ class Selection:
                 self.fields.insert(place, field)
 
     def _filled_fields(self, table: Table) -> list[Annotation]:
-        every = [_annotation(table, Wanted(field, field)) for field in ANNOTATION_FIELDS]
-        filled = [each for each in every if not each.pieces().equal(b"_").all()]
-        filled += [item for item in read_items(table) if item.field not in _SPACING_KEYS]
+        filled = filled_fields(table)
         if np.count_nonzero(is_digit(table.grid.first_bytes)) > len(table):
             self.left_out["ranges and empty nodes"] = None
         if self._to.named:

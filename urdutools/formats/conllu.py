@@ -135,14 +135,20 @@ def _new_sentences(tokens: Tokens, origin: Origin) -> bytes:
     return join(comments, texts, ids, tokens.spans, *fused(*fields, b"\t", *misc, where(tokens.last, b"\n\n", b"\n")))
 
 
-def _comments(origin: Origin) -> Pieces:
-    """What leads up to each sentence's text. Its id is the line where it starts, and its number in that line."""
-    prefix = origin.block.id_prefix
+def sentence_ids(origin: Origin) -> list[Column]:
+    """A sentence's id is the line where it starts, and its number in that line."""
     lines = origin.lines()
     ranks = np.arange(1, len(lines) + 1) - lines.searchsorted(lines)
-    columns: list[Column] = [f"# sent_id = {prefix}".encode(), numerals(lines), b"-", numerals(ranks), b"\n# text = "]
+    return [origin.block.id_prefix.encode(), numerals(lines), b"-", numerals(ranks)]
+
+
+def _comments(origin: Origin) -> Pieces:
+    """What leads up to each sentence's text."""
+    prefix = origin.block.id_prefix
+    lines = origin.lines()
+    columns: list[Column] = [b"# sent_id = ", *sentence_ids(origin), b"\n# text = "]
     if origin.documents is not None and origin.owners is not None:
-        firsts = (ranks == 1).nonzero()[0]
+        firsts = np.diff(lines, prepend=-1).nonzero()[0]
         newdocs = []
         for owner, line in zip(origin.owners[firsts].tolist(), lines[firsts].tolist(), strict=True):
             name = origin.documents.ids[owner] or f"{prefix}{line}"

@@ -3,10 +3,14 @@
 import re
 from collections.abc import Collection, Sequence
 
+from urdutools.arrays.pieces import Coded
+from urdutools.arrays.vocabulary import coded
 from urdutools.formats.conllu import ANNOTATION_FIELDS, TYPED
 from urdutools.formats.headers import TAG, TAG_NAMES, plain_name
-from urdutools.formats.misc import CONFIDENCE, confidence_key
+from urdutools.formats.misc import CONFIDENCE, confidence_key, read_items
+from urdutools.formats.table import CONLLU_FIELDS, Table
 from urdutools.formats.tagsets import field_for
+from urdutools.tokens import Annotation
 
 _LABELS = (*ANNOTATION_FIELDS, "NER")
 _OWN_FIELDS = {plain_name(key): key for key in (*_LABELS, *map(confidence_key, _LABELS), "TokenRange", TYPED)}
@@ -18,6 +22,18 @@ _RELATIONS = frozenset(
     "xcomp".split()
 )
 _RANGE = re.compile(r"\d+:\d+")
+_SPACING_KEYS = ("SpaceAfter", "SpacesAfter")  # They describe the text, and not a token.
+
+
+def filled_fields(table: Table) -> list[Annotation]:
+    """The fields and the keys of MISC that any token of a CoNLL-U table has."""
+    filled = []
+    for field in ANNOTATION_FIELDS:
+        values, ids = coded(table.cells(CONLLU_FIELDS.index(field)))
+        column = Coded([value or b"_" for value in values], ids)
+        if not column.pieces().equal(b"_").all():
+            filled.append(Annotation(field, column, b"_"))
+    return filled + [item for item in read_items(table) if item.field not in _SPACING_KEYS]
 
 
 def own_field(title: str) -> str:

@@ -34,6 +34,8 @@ class Writes(Flag):
     TOKENS = WORDS | TAGS
     # Cells, as one whole file: `write_rows(rows, stream)`.
     SHEET = auto()
+    # Tokens with their documents, as one whole file: `write(collection, stream)`, in its module under `exports`.
+    EXPORT = auto()
 
 
 @dataclass(frozen=True)
@@ -60,8 +62,11 @@ REGISTRY = (
     Format("jsonl", (".jsonl",), Reads.TEXT, Writes.TOKENS, named=True),
     Format("slash", (), Reads.TABLE, Writes.TAGS),
     Format("inline", (), Reads.MARKUP, Writes.NOTHING),
-    Format("xlsx", (".xlsx", ".xlsm"), Reads.SHEET, Writes.SHEET, named=True, binary=True),
-    Format("csv", (".csv",), Reads.SHEET, Writes.SHEET, named=True),
+    Format("xlsx", (".xlsx", ".xlsm"), Reads.SHEET, Writes.SHEET | Writes.EXPORT, named=True, binary=True),
+    Format("csv", (".csv",), Reads.SHEET, Writes.SHEET | Writes.EXPORT, named=True),
+    Format("parquet", (".parquet",), Reads.NOTHING, Writes.EXPORT, named=True, binary=True),
+    Format("vrt", (".vrt",), Reads.NOTHING, Writes.EXPORT, named=True),
+    Format("html", (".html", ".htm"), Reads.NOTHING, Writes.EXPORT, named=True),
 )
 
 
@@ -96,4 +101,5 @@ def writable(kinds: Writes) -> tuple[str, ...]:
 
 FORMATS = readable(Reads.TEXT | Reads.TABLE)  # What the filters read.
 TABLES = readable(Reads.TABLE)
+EXPORTS = writable(Writes.EXPORT)
 LABELLED = readable(Reads.TABLE | Reads.MARKUP)  # What can be trained on and scored.

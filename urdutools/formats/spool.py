@@ -7,12 +7,12 @@ from typing import TypeVar
 
 Item = TypeVar("Item")
 
-_BYTES_IN_MEMORY = 64 << 20  # Most corpora fit. The rest go to a temporary file that has no name.
+BYTES_IN_MEMORY = 64 << 20  # Most corpora fit. The rest go to a temporary file that has no name.
 
 
 def spooled(items: Iterable[Item]) -> Iterator[Item]:
     """The same items, but the first comes only when the last has been made."""
-    with SpooledTemporaryFile(_BYTES_IN_MEMORY) as spool:
+    with SpooledTemporaryFile(BYTES_IN_MEMORY) as spool:
         count = 0
         for item in items:
             pickle.dump(item, spool)

@@ -2,7 +2,8 @@
 
 from urdutools.errors import OptionError
 from urdutools.formats.documents import Origin
-from urdutools.formats.registry import Format
+from urdutools.formats.registry import Format, Writes
+from urdutools.formats.table import Table
 from urdutools.tokens import Tokens
 
 
@@ -10,6 +11,10 @@ def write(tokens: Tokens, origin: Origin, to: Format) -> bytes:
     """One block's output. It depends on no other block, so any worker can make it."""
     if to.named:
         _check_fields_differ(tokens)
+    if to.writes & Writes.EXPORT:
+        from urdutools.formats.exports.excerpt import packed
+
+        return packed(tokens, origin, tokens if isinstance(tokens, Table) else None)
     output: bytes = to.module.write(tokens, origin)
     return output
 

@@ -51,20 +51,20 @@ def _text(value: object) -> str:
     return "" if value is None else str(value).upper() if isinstance(value, bool) else str(value)
 
 
-def write_rows(rows: Iterable[Sequence[str]], stream: IO[bytes]) -> None:
+def write_rows(rows: Iterable[Sequence[str | float | None]], stream: IO[bytes]) -> None:
     openpyxl = extra("openpyxl", "excel")
     listed = list(islice(rows, _EXCEL_ROWS + 1))
     if len(listed) > _EXCEL_ROWS:
         raise InputError(f"a sheet holds at most {_EXCEL_ROWS:,} rows; use --to csv")
     for value in set(chain.from_iterable(listed)):
-        if len(value) > _EXCEL_CHARACTERS or _NOT_XML.search(value):
+        if isinstance(value, str) and (len(value) > _EXCEL_CHARACTERS or _NOT_XML.search(value)):
             raise InputError(f"a cell cannot hold {value[:20]!r}, for its length or a control character; use --to csv")
     workbook = openpyxl.Workbook(write_only=True)
     sheet = workbook.create_sheet("tokens")
 
-    def as_text(value: str) -> object:
+    def as_text(value: object) -> object:
         """openpyxl would take these for a formula and an error code."""
-        if not value.startswith(("=", "#")):
+        if not isinstance(value, str) or not value.startswith(("=", "#")):
             return value
         cell = openpyxl.cell.WriteOnlyCell(sheet, value)
         cell.data_type = "s"

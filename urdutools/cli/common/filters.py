@@ -7,6 +7,7 @@ from typing import NamedTuple
 import click
 
 from urdutools.cli.common import options
+from urdutools.cli.common.exports import by_ending, filter_stream
 from urdutools.cli.common.fitting import fitting
 from urdutools.cli.common.inputs import command_sources
 from urdutools.cli.common.progress import Progress
@@ -30,7 +31,9 @@ class Report(NamedTuple):
 
 
 def filter_options(reads: Sequence[str], writes: Sequence[str] = (), default: str = "") -> options.Decorator:
-    to = click.option("--to", type=click.Choice(writes), help=f"Output format (default: {default}).")
+    to = click.option(
+        "--to", type=click.Choice(writes), callback=by_ending, help=f"Output format (default: {default})."
+    )
     return options.together(
         options.files,
         options.source([*reads, *(name for name in DUMPS if name not in reads)]),
@@ -63,7 +66,7 @@ def run_filter(
     first_error = ""
     with ExitStack() as stack:
         # The skipped records are safe before the output, which may replace the input, is.
-        stream = stack.enter_context(open_output(output))
+        stream = stack.enter_context(filter_stream(output))
         rejects = stack.enter_context(open_output(skip_bad)) if skip_bad else None
         reported = stack.enter_context(open_output(report.path)) if report else None
         if report and reported:
@@ -84,7 +87,7 @@ def run_filter(
 
         def blocks() -> Iterator[Block]:
             for block in fitting(sources.blocks(files)):
-                _check_ending(output, block)
+                _check_ending(output, block.layout.written_back or sources.to)
                 destination.expect(block.layout)
                 yield block
 
@@ -102,10 +105,11 @@ def run_filter(
         options.say(f"skipped {skipped} bad records, saved in {skip_bad}; the first: {first_error}")
 
 
-def _check_ending(output: str, block: Block) -> None:
+def _check_ending(output: str, written: str | None) -> None:
     named = TABLE_ENDINGS.get(ending_of(output))
-    if named in BINARY_DUMPS and named != block.layout.written_back:
-        raise OptionError(f"only urdu-convert writes {named}; pipe this command into: urdu-convert -o {output}")
+    if named in BINARY_DUMPS and named != written:
+        remedy = f"give another -o, or pipe this command into: urdu-convert -o {output}"
+        raise OptionError(f"the output would not be {named}; {remedy}")
 
 
 def _work(job: Callable[[Block], bytes], block: Block, skip_bad: bool, report: Report | None) -> Result:

@@ -8,6 +8,7 @@ from click.core import ParameterSource
 
 from urdutools.errors import InputError, OptionError
 from urdutools.formats.dumps import DUMPS, FOLDER
+from urdutools.formats.registry import EXPORTS
 from urdutools.streams.blocks import Block
 
 # The formats in which a flag has any effect.
@@ -21,8 +22,8 @@ _NEEDS_INPUT = {
     "id_prefix": (*_DOCUMENTS, "columns", "slash"),
 }
 _NEEDS_OUTPUT = {
-    "id_prefix": ("conllu",),
-    "offsets": ("conllu", "columns", "jsonl", "slash", "parquet"),
+    "id_prefix": ("conllu", *EXPORTS),
+    "offsets": ("conllu", "columns", "jsonl", "slash", *EXPORTS),
 }
 
 
