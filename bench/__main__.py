@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from bench import quality, speed
+from bench import dumps, quality, speed
 from bench.timing import WORK
 
 SECTIONS = {
@@ -12,6 +12,7 @@ SECTIONS = {
         *(quality.taggers, quality.bundled, quality.domains, quality.shapes, quality.segmentation),
         quality.languages,
         *(speed.tagging, speed.training, speed.stages, speed.scoring, speed.formats, speed.api, speed.memory),
+        dumps.dumps,
     )
 }
 
