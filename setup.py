@@ -43,9 +43,11 @@ setup(
             "pytest-xdist",
             "ruff",
             "setuptools>=70.1",
+            "trafilatura",
             "types-regex",
             "types-tqdm",
             "udtools",
+            "wikiextractor>=3.1",
         ],
     },
     entry_points={

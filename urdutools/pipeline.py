@@ -143,9 +143,9 @@ class Job:
         source = format_named(layout.format)
         if layout.written_back:
             return source
-        if self.plan.to:
-            return format_named(self.plan.to)
-        return source if source.writes & Writes.TAGS and not layout.dump else format_named(DEFAULT_FORMAT)
+        if name := self.plan.to or layout.output:
+            return format_named(name)
+        return source if source.writes & Writes.TAGS else format_named(DEFAULT_FORMAT)
 
     def rewrite(self, text: bytes, watch: "Watch | None" = None) -> bytes:
         """Text to text, line for line."""

@@ -27,7 +27,8 @@ class Layout:
     field: str = "text"  # The key of the text in a JSON record.
     sentences_key: str = "sentences"  # The key that a record's tokens and tags go under.
     dump: str = ""  # What the records were made from, if the file is not JSONL: a kind of table, a folder, or text.
-    written_back: str = ""  # The format into which the command turns the records again, if it does.
+    output: str = ""  # The format that such records are to be written in.
+    written_back: str = ""  # The same, if the command first writes JSONL and then turns that into it.
     width: int = 1  # Cells in a row.
     header: tuple[str, ...] = ()  # The names in a header row.
     skip: int = 0  # Lines up to and including the header row.

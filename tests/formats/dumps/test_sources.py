@@ -113,6 +113,21 @@ def test_whatever_the_csv_module_writes_is_read_back(tmp_path_factory, pairs, de
     assert read(path) == [{"text": text, "note": note} for text, note in pairs]
 
 
+@pytest.mark.parametrize("names", [["text"], ["text", "n"], ["m", "text", "n"]])
+def test_a_spreadsheet_quotes_tabs_and_empty_cells(tmp_path, names):
+    records = [dict.fromkeys(names, "1") | {"text": text} for text in ('"a" b\tc\nd', "", "e\n\nf", "g\th")]
+    content = delimited([names, *(record.values() for record in records)], delimiter="\t")
+    assert read(saved(tmp_path, "in.tsv", content)) == records
+
+
+def test_the_ending_of_the_output_overrides_the_kind_of_table(tmp_path):
+    path = saved(tmp_path, "in.parquet", TABLES["shard.parquet"])
+    run("tokenize", *FIELD, path, "-o", tmp_path / "out.conllu")
+    assert (tmp_path / "out.conllu").read_text("utf-8").startswith("# newdoc id = a")
+    run("segment", *FIELD, path, "-o", tmp_path / "out.jsonl")
+    assert lines_of((tmp_path / "out.jsonl").read_text("utf-8")) == RECORDS
+
+
 def test_quotation_marks_in_a_corpus_are_text(tmp_path):
     texts = ["وہ آیا۔", '"میں آؤں گا', 'ضرور آؤں گا"', '"جی ہاں"', '"نہیں" اس نے کہا']
     path = saved(tmp_path, "sentences.txt", "".join(f"{number}\t{text}\n" for number, text in enumerate(texts)))

@@ -46,8 +46,8 @@ def fitting(blocks: Iterable[Block]) -> Iterator[Block]:
 def _output(block: Block, context: click.Context) -> tuple[str, int]:
     """The format that a block is written in, and how many columns it brings along."""
     source = block.layout.format
-    becomes_conllu = "lines" in context.params and (source == "text" or block.layout.dump)
-    format = block.layout.written_back or context.params.get("to") or ("conllu" if becomes_conllu else source)
+    tokenizes = "lines" in context.params
+    format = block.layout.output or context.params.get("to") or ("conllu" if source == "text" and tokenizes else source)
     return format, block.layout.width if source == format == "columns" else 1
 
 

@@ -25,6 +25,7 @@ def command_sources(on_read: Callable[[int], object] | None = None) -> Sources:
     return Sources(
         reader,
         to=flags.get("to"),
+        output_path=flags.get("output", "-"),
         tokenizes="lines" in flags,
         field_named=context.get_parameter_source("field") is ParameterSource.COMMANDLINE,
         sheet=flags["sheet"],

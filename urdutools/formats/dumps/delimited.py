@@ -78,7 +78,7 @@ class Delimited:
             try:
                 heading = find_heading(rows, self._reading.field, self.source)
             except InputError:
-                return -1, max(map(len, rows[:2]), default=0)  # The widest makes the clearest message.
+                return -1, sum(map(len, rows))  # Most cells make the clearest message.
             width = len(heading.names)
             share = sum(len(cells) == width for cells in rows) / max(len(rows), 1)
             return share if width > 1 else share / 2, width  # Any mark that a file lacks gives it one column.
@@ -193,32 +193,34 @@ def _tabbed_rows(lines: Iterator[str]) -> Iterator[_Row]:
     """
     ahead: deque[str] = deque()  # Lines that were taken in search of a closing mark, and given back.
     number = 1
-    tabs = 0  # In the first line that has any.
+    tabs = 0  # Between the cells of the first row that has any.
     always_quoted = False
 
     def next_line() -> str:
         return ahead.popleft() if ahead else next(lines, "")
 
     while line := next_line():
-        if not tabs:
+        is_first = not tabs
+        if is_first:
             tabs = line.count("\t")
             always_quoted = bool(tabs and '"' in line and _ALL_QUOTED_ROW.fullmatch(line))
         row = _Row(number, line[:-1].split("\t"), line)
         if line.startswith('"') or '\t"' in line:
             taken = [line]
-            tabs_taken = line.count("\t")
             is_open = _ENDS_IN_QUOTES.fullmatch(line)
-            while is_open and tabs_taken <= tabs and (more := next_line()):
+            may_be_whole = line.count("\t") == tabs > 0 and '""' not in line
+            while is_open and (more := next_line()):
                 taken.append(more)
-                tabs_taken += more.count("\t")
+                if may_be_whole and more.count("\t") == tabs:  # Two whole rows, so the mark is text.
+                    break
                 is_open = _STAYS_IN_QUOTES.fullmatch(more) or _ENDS_IN_QUOTES.fullmatch("".join(taken))
-            written = "".join(taken)
-            swallows_a_row = len(taken) > 1 and tabs_taken > tabs > 0
-            if _WELL_QUOTED_ROW.fullmatch(written) and not swallows_a_row:
+            if not is_open and _WELL_QUOTED_ROW.fullmatch("".join(taken)):
                 cells = next(csv.reader(taken, delimiter="\t"))
                 quoted = [cell for cell in cells if cell not in row.cells]
-                if always_quoted or any(map(_NEEDS_QUOTES.search, quoted)):
-                    row = _Row(number, cells, written)
+                if always_quoted or '""' in row.cells or any(map(_NEEDS_QUOTES.search, quoted)):
+                    row = _Row(number, cells, "".join(taken))
             ahead.extendleft(reversed(taken[row.written.count("\n") :]))
+        if is_first:
+            tabs = len(row.cells) - 1
         yield row
         number += row.written.count("\n")

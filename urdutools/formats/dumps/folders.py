@@ -48,7 +48,9 @@ def list_folder(folder: str, format: str | None) -> Listing:
     chosen = wanted if wanted in sizes else max(known, key=sizes.__getitem__, default=None)
     passed_over.update(ending_of(path) or "no ending" for path, kind in kinds.items() if kind != chosen)
     if chosen is None:
-        others = f", only {described(passed_over)}; to read files with another ending, give --from" if kinds else ""
+        others = (
+            f", only {described(passed_over)}; extract their text, or name their format with --from" if kinds else ""
+        )
         raise InputError(f"holds no file to read{others}", folder)
     paths = [path for path, kind in kinds.items() if kind == chosen]
     return Listing(paths, (format or chosen) == _TEXT, passed_over)

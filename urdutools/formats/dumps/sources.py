@@ -15,6 +15,8 @@ from urdutools.formats.reader import Reader
 from urdutools.formats.registry import ending_of
 from urdutools.streams.blocks import Block, Layout
 
+_TOKEN_ENDINGS = {".conllu": "conllu", ".jsonl": "jsonl"}
+_TEXT_ENDINGS = {".jsonl": "jsonl"}
 _PARAGRAPH = re.compile(r"(?:^[^\S\n]*\S.*\n)+", re.MULTILINE)
 _LINE = re.compile(r"^[^\S\n]*\S.*\n", re.MULTILINE)
 
@@ -25,6 +27,7 @@ class Sources:
 
     reader: Reader
     to: str | None = None  # The output format that the user chose.
+    output_path: str = "-"  # Without `to`, its ending can choose the format for a table or a folder.
     tokenizes: bool = False
     field_named: bool = False  # By the user, which makes TSV a table of documents, and not of tokens.
     sheet: str | None = None
@@ -53,14 +56,15 @@ class Sources:
 
     def _layout(self, dump: str, text_key: str = "text") -> Layout:
         """That of records made from a kind of dump."""
+        ending = ending_of(self.output_path)
         if self.tokenizes:
-            output = self.to or ("parquet" if dump == "parquet" else "conllu")
-            written_back = dump == "parquet" and not self.to
+            output = self.to or _TOKEN_ENDINGS.get(ending) or ("parquet" if dump == "parquet" else "conllu")
+            written_back = output == "parquet" and not self.to
         else:
-            output = self.to or ("jsonl" if dump == FOLDER else dump)
+            output = self.to or _TEXT_ENDINGS.get(ending) or ("jsonl" if dump == FOLDER else dump)
             written_back = output in (dump, "text")
-        key = self.reader.sentences_key
-        return Layout("jsonl", field=text_key, sentences_key=key, dump=dump, written_back=output * written_back)
+        layout = Layout("jsonl", field=text_key, sentences_key=self.reader.sentences_key, dump=dump, output=output)
+        return replace(layout, written_back=output) if written_back else layout
 
     def _file(self, path: str) -> Iterator[Block]:
         if dump := self._table_kind(path):
