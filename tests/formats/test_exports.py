@@ -234,3 +234,8 @@ def test_parquet_keeps_its_rows_unless_to_asks_for_tokens(source, tmp_path):
     assert record["sentences"][0]["entities"] == [person]
     run("tokenize", source, "--to", "parquet", "-o", "tokens.parquet", cwd=tmp_path)
     assert pyarrow.parquet.read_table(tmp_path / "tokens.parquet")["topic"].to_pylist() == ["t"] * 6
+
+
+def test_an_empty_folder_is_one_line_of_error(tmp_path):
+    (tmp_path / "in").mkdir()
+    assert "holds no file" in run("tokenize", "in", "-o", "out.parquet", cwd=tmp_path, status=1)

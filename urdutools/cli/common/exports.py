@@ -2,14 +2,14 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import IO
 
 import click
 from click.core import ParameterSource
 
 from urdutools.cli.common.guard import Guard
-from urdutools.errors import OptionError
+from urdutools.errors import InputError, OptionError
 from urdutools.formats.dumps.folders import list_folder
 from urdutools.formats.registry import EXPORTS, Format, Writes, ending_of, format_named, format_of_path
 from urdutools.streams.output import STANDARD_OUTPUT, open_output
@@ -30,8 +30,14 @@ def _reads_parquet(ctx: click.Context) -> bool:
     """Then the output keeps the input's rows, unless --to asks for a table of tokens."""
     if ctx.get_parameter_source("formats") is ParameterSource.COMMANDLINE:
         return ctx.params["formats"] == ("parquet",)
-    paths = (list_folder(path, None).paths[0] if os.path.isdir(path) else path for path in ctx.params["files"] or ())
-    return ".parquet" in map(ending_of, paths)
+    return any(map(_holds_parquet, ctx.params.get("files") or ()))
+
+
+def _holds_parquet(path: str) -> bool:
+    if os.path.isdir(path):
+        with suppress(InputError, OSError):  # Reading the folder will report it.
+            path = list_folder(path, None).paths[0]
+    return ending_of(path) == ".parquet"
 
 
 def check_output(to: Format, output: str) -> None:
