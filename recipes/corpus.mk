@@ -38,7 +38,7 @@ endif
 
 ENDING := $(if $(filter parquet xlsx html,$(TO)),$(TO),$(TO).gz)
 # The file's name starts its sentence ids, which keeps them unique over the corpus. CoNLL-U has its own.
-id_flag = $(if $(filter conllu,$(TO)),$(if $(filter $(CONLLU),$*)$(filter --to%,$(FLAGS)),,--id-prefix='$(subst /,:,$*):'))
+id_flag = $(if $(filter-out jsonl columns slash,$(TO)),$(if $(filter $(CONLLU),$*)$(filter --to%,$(FLAGS)),,--id-prefix='$(subst /,:,$*):'))
 field_flag = $(if $(FIELD),$(if $(filter $(RECORDS),$*),--field='$(FIELD)'))
 
 all: $(SOURCES:%=$(out)/%.$(ENDING))

@@ -11,7 +11,7 @@ engines: engine-tools $(INPUT)
 	$(BIN)/urdu-tag $(FLAGS) $(INPUT) > $(ENGINES)/single
 	$(ON_PATH) recipes/parallel.sh $(INPUT) --block 2M -- $(FLAGS) > $(ENGINES)/parallel
 	cmp $(ENGINES)/parallel $(ENGINES)/single
-	$(ON_PATH) PYSPARK_PYTHON=$(BIN)/python spark-submit --master 'local[3]' --conf spark.log.level=WARN \
+	$(ON_PATH) PYSPARK_PYTHON=$(BIN)/python spark-submit --master 'local[2]' --conf spark.log.level=WARN \
 		--conf spark.ui.enabled=false --conf spark.driver.host=127.0.0.1 \
 		recipes/spark.py $(INPUT) $(ENGINES)/spark $(FLAGS)
 	cat $(ENGINES)/spark/part-* | cmp - $(ENGINES)/single
