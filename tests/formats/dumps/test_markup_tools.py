@@ -13,12 +13,18 @@ PARAGRAPHS = NEWS.split("\n")[:2]
 WIKI = f"""<mediawiki>
 <siteinfo>
 <base>https://ur.wikipedia.org/wiki/Main</base>
+<namespaces>
+<namespace key="10" case="first-letter">Template</namespace>
+</namespaces>
 </siteinfo>
 <page>
 <title>Lahore</title>
 <ns>0</ns>
 <id>1</id>
-<text>'''[[Markup|لاہور]]''' {{{{Markup}}}} {PARAGRAPHS[0]}</text>
+<revision>
+<id>2</id>
+<text xml:space="preserve">'''[[Markup|لاہور]]''' {{{{Markup}}}} {PARAGRAPHS[0]}</text>
+</revision>
 </page>
 </mediawiki>
 """
