@@ -11,6 +11,7 @@ SECTIONS = {
     for section in (
         *(quality.taggers, quality.bundled, quality.domains, quality.shapes, quality.segmentation),
         quality.languages,
+        *(speed.targets, speed.crf_memory),
         *(speed.tagging, speed.training, speed.stages, speed.scoring, speed.formats, speed.api, speed.memory),
         dumps.dumps,
     )

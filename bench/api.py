@@ -15,12 +15,8 @@ def main(call: str, path: str) -> None:
             urdutools.Pipeline().conllu(stream.read())
         elif call == "Pipeline.many":
             deque(urdutools.Pipeline().many(lines), 0)
-        elif call == "Pipeline":
-            deque(map(urdutools.Pipeline(), lines), 0)
-        elif call == "Tagger.tag_many":
-            deque(urdutools.Tagger("cle").tag_many(map(str.split, lines)), 0)
         else:
-            deque(map(urdutools.Tagger("cle").tag, map(str.split, lines)), 0)
+            deque(urdutools.Tagger("cle").tag_many(map(str.split, lines)), 0)
 
 
 if __name__ == "__main__":

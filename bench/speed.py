@@ -1,15 +1,18 @@
 """The sections of the benchmark that time things."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
+from itertools import chain
 from pathlib import Path
 
 from bench import inputs
-from bench.timing import WORK, best, made, peak, run, table
+from bench.timing import WORK, best, made, peak, printed, run, table
 from urdutools.training.learners import LEARNERS
 
 PEER = "python -m bench.peers"
 TAG_COLUMNS = "urdu-tag -j 1 --from columns --to columns -m"
+
+best_of_two = partial(best, most_runs=2)
 
 
 def peer_model(corpora: Path, peer: str, corpus: str = "mmpost") -> Path:
@@ -33,12 +36,62 @@ def reference_seconds(corpora: Path) -> float:
     return best(f"{PEER} reference tag {peer_model(corpora, 'reference')} {columns}")
 
 
+def targets(corpora: Path) -> None:
+    rows = chain(_tagging_targets(corpora), _call_targets(corpora), _stage_targets(corpora))
+    table("Targets", ["Path", "Seconds", "Figure", "Unit", "Target"], rows)
+
+
+def _tagging_targets(corpora: Path) -> Iterator[list[object]]:
+    text = inputs.text(corpora, "makhzan")
+    reference = reference_seconds(corpora)
+    # Measuring the peak adds a hundredth of a second, and saves a run.
+    default, megabytes = min(peak(f"urdu-tag -j 1 {text}", cores=1) for _ in range(2))
+    yield ["Raw text to UPOS, CLE, lemmas and features", default, reference / default, "times the reference", 3]
+    for name, command, target in (
+        ("Raw text to UPOS and CLE", f"urdu-tag -j 1 -m upos -m cle {text}", 4),
+        ("The same with `--confidence`", f"urdu-tag -j 1 -m upos -m cle --confidence {text}", 1.8),
+        ("`-m cle` on columns", f"{TAG_COLUMNS} cle {inputs.as_format(text, 'columns')}", 10),
+    ):
+        seconds = best_of_two(command)
+        yield [name, seconds, reference / seconds, "times the reference", target]
+    on_two_cores = best_of_two(f"urdu-tag -j 2 {text}", cores=2)
+    yield ["`-j 2` against `-j 1`", on_two_cores, default / on_two_cores, "times as fast", 1.75]
+    with_entities = best_of_two(f"urdu-tag -j 1 -m upos -m cle -m morph -m ner {text}")
+    yield ["`-m ner` added to the default", with_entities, with_entities / default, "times the default's time", ""]
+    yield ["Peak memory with all four layers", "", megabytes, "MB", "at most 400"]
+
+
+def _call_targets(corpora: Path) -> Iterator[list[object]]:
+    source = inputs.text(corpora, "makhzan", 3 * 10**6)  # Enough for `calls.SENTENCES`.
+    sentences = made(f"{source.stem}.sentences", f"urdu-tokenize --to text {source}")
+
+    def seconds_a_call(call: str, model: Path | str = "") -> float:
+        return min(printed(f"python -m bench.calls {call} {sentences} {model}") for _ in range(2))
+
+    ratio = seconds_a_call("Tagger.tag") / seconds_a_call("reference", peer_model(corpora, "reference"))
+    yield ["`Tagger.tag`, a sentence a call", "", ratio, "times the reference loop's time", "at most 3"]
+    milliseconds = seconds_a_call("Pipeline") * 1000
+    yield ["`Pipeline`, likewise, with UPOS and CLE", "", milliseconds, "ms a call", "at most 0.88"]
+
+
+def _stage_targets(corpora: Path) -> Iterator[list[object]]:
+    part = inputs.text(corpora, "makhzan", 10**7)
+    seconds = best_of_two(f"urdu-segment -j 1 --from-scratch {part}")
+    yield ["`segment --from-scratch`, on 10 MB", seconds, part.stat().st_size / 1e6 / seconds, "MB a second", 3]
+    text = inputs.text(corpora, "makhzan")
+    for name, ours, theirs, target in (
+        ("`tokenize` against UDPipe's", "urdu-tokenize -j 1", f"{PEER} udpipe tokenize", 2.5),
+        ("`segment` against `tag --no-segment`", "urdu-segment -j 1", "urdu-tag -j 1 --no-segment -m upos -m cle", ""),
+    ):
+        seconds = best_of_two(f"{ours} {text}")
+        yield [name, seconds, best_of_two(f"{theirs} {text}") / seconds, "times as fast", target]
+
+
 def tagging(corpora: Path) -> None:
     """Slow taggers get the first megabyte or five; all are compared by the token."""
     whole = inputs.count_tokens(inputs.text(corpora, "makhzan"))
     reference = whole / reference_seconds(corpora)
     taggers = {
-        "`-m cle`": (f"{TAG_COLUMNS} cle", 10**9),
         "`-m upos`": (f"{TAG_COLUMNS} upos", 10**9),
         "`-m cle --exact`": (f"{TAG_COLUMNS} cle --exact", 5 * 10**6),
         "`-m cle --confidence`": (f"{TAG_COLUMNS} cle --confidence", 5 * 10**6),
@@ -69,9 +122,21 @@ def training(corpora: Path) -> None:
     table("Training on MM-POST", ["Learner", "Seconds", "Model, MB"], rows)
 
 
+def million_tokens(corpora: Path) -> Path:
+    path = WORK / "million.tsv"
+    path.write_bytes((corpora / "mmpost/train.tsv").read_bytes() * 11)
+    return path
+
+
+def crf_memory(corpora: Path) -> None:
+    """Memory is at its peak once the optimiser's history is full, so ten iterations show it."""
+    command = f"urdu-train -q --learner crf --iterations 10 -o {WORK}/million.model {million_tokens(corpora)}"
+    _, megabytes = peak(command, cores=1)
+    table("CRF training on a million tokens", ["Peak MB", "Target"], [[megabytes, "at most 1,000"]])
+
+
 def scoring(corpora: Path) -> None:
-    gold = WORK / "million.tsv"
-    gold.write_bytes((corpora / "mmpost/train.tsv").read_bytes() * 11)
+    gold = million_tokens(corpora)
     predicted = made("million.tagged", f"urdu-tag -m cle {gold}")
     ours, theirs = best(f"urdu-eval --show all {gold} {predicted}"), best(f"{PEER} sklearn eval {gold} {predicted}")
     table(
@@ -84,16 +149,11 @@ def scoring(corpora: Path) -> None:
 def stages(corpora: Path) -> None:
     text = inputs.text(corpora, "makhzan")
     sentence = inputs.text(corpora, "news", 1)
-    alone = best(f"urdu-tag -j 1 {text}")
     pairs = {
         "`normalize`, against urduhack": (f"urdu-normalize -j 1 {text}", f"{PEER} urduhack normalize {text}"),
-        "`tokenize`, against UDPipe's": (f"urdu-tokenize -j 1 {text}", f"{PEER} udpipe tokenize {text}"),
-        "`segment`, against `tag --no-segment`": (f"urdu-segment -j 1 {text}", f"urdu-tag -j 1 --no-segment {text}"),
         "`tag` on one sentence, against `import numpy`": (f"urdu-tag {sentence}", "python -c 'import numpy'"),
     }
     times = {name: (best(ours), best(theirs)) for name, (ours, theirs) in pairs.items()}
-    times["`tag`, all stages and both models, against the reference"] = alone, reference_seconds(corpora)
-    times["`tag -j 2`, against `-j 1`"] = best(f"urdu-tag -j 2 {text}", cores=2), alone
     rows = ([name, ours, theirs, theirs / ours] for name, (ours, theirs) in times.items())
     table("Raw Makhzan", ["What", "Seconds", "Peer's seconds", "Times as fast"], rows)
     sources = {"cle": inputs.text(corpora, "news", 3_300_000), "tweets": inputs.text(corpora, "tweets")}
@@ -108,12 +168,14 @@ def formats(corpora: Path) -> None:
     every = ("text", "jsonl", "columns", "conllu")
     commands = {"normalize": every, "tokenize": every[:2], "segment": every, "tag": every}
     commands |= {"clean": every[:2], "convert --to slash": every[2:]}
+
+    def seconds(command: str, format: str, source: Path) -> float | str:
+        if format == "text" and source == sources["52 MB"] and command != "clean":
+            return "above"  # `targets` and `stages` time these.
+        return best(f"urdu-{command} -q -j 1 {inputs.as_format(source, format)}", seconds=0.6)
+
     rows = (
-        [f"`{command}`", format]
-        + [
-            best(f"urdu-{command} -q -j 1 {inputs.as_format(source, format)}", seconds=0.6)
-            for source in sources.values()
-        ]
+        [f"`{command}`", format, *(seconds(command, format, source) for source in sources.values())]
         for command, readable in commands.items()
         for format in readable
     )
@@ -128,13 +190,7 @@ def api(corpora: Path) -> None:
         sentences = made(f"{source.stem}.sentences", f"urdu-tokenize --to text {source}")
         return best(f"python -m bench.api {call} {sentences}", seconds=0.6)
 
-    rows: list[list[object]] = [
-        [f"`{call}`", *(seconds(call, source) for source in sources.values())] for call in in_bulk
-    ]
-    for call in ("Pipeline", "Tagger.tag"):
-        rows.append(
-            [f"`{call}`, a sentence a call", seconds(call, sources["1 KB"]), seconds(call, sources["1 MB"]), ""]
-        )
+    rows = ([f"`{call}`", *(seconds(call, source) for source in sources.values())] for call in in_bulk)
     table("Seconds through the Python API", ["Call", *sources], rows)
 
 

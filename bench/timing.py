@@ -13,7 +13,7 @@ WORK = Path("build/bench")
 # Unbuffered output would slow the peers, and without bytecode every start would compile.
 _ENV = {name: value for name, value in os.environ.items() if not name.startswith(("PYTHON", "OPENBLAS", "OMP_"))}
 _ENV["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-_SECONDS = 8  # A command is run again until it has had this long, at most five times.
+_SECONDS = 8  # A command is run again until it has had this long.
 # A child's peak starts at its parent's, so a small process in between does the measuring.
 _PEAK = (
     "import resource, subprocess, sys; subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True); "
@@ -38,9 +38,15 @@ def peak(command: str, cores: int) -> tuple[float, int]:
     return seconds, round(int((WORK / "peak").read_text()) * 1024 / 1e6)
 
 
-def best(command: str, cores: int = 1, seconds: float = _SECONDS) -> float:
+def printed(command: str) -> float:
+    """The number that a command prints."""
+    run(command, WORK / "printed")
+    return float((WORK / "printed").read_text())
+
+
+def best(command: str, cores: int = 1, seconds: float = _SECONDS, most_runs: int = 5) -> float:
     times = [run(command, cores=cores)]
-    while sum(times) < seconds and len(times) < 5:
+    while sum(times) < seconds and len(times) < most_runs:
         times.append(run(command, cores=cores))
     return min(times)
 
