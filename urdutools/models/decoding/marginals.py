@@ -9,6 +9,7 @@ from urdutools.arrays.batches import Steps, length_batches, runs
 from urdutools.arrays.types import Array, Index, Mask, Scores
 
 _MOST_BATCH_STATES = 1 << 22  # Keeps a batch's forward probabilities to 32 MB.
+_MOST_BATCH_TOKENS = 1 << 13  # With few states, a batch's arrays then stay in the processor's cache.
 _FLOOR = -200.0  # Far below any score that counts, yet exp() of two of them is not zero.
 
 
@@ -35,7 +36,7 @@ def marginals(inside: Mask, scores_at: Callable[[Index], Scores], transitions: S
     starts, lengths = runs(inside)
     chain = Chain(transitions)
     order = transitions.ndim - 1
-    most_tokens = _MOST_BATCH_STATES // len(transitions) ** order
+    most_tokens = min(_MOST_BATCH_STATES // len(transitions) ** order, _MOST_BATCH_TOKENS)
     for batch in length_batches(lengths, len(lengths), most_tokens):
         steps = Steps(starts.take(batch), lengths.take(batch))
         yield steps.positions, chain.posterior(steps, scores_at(steps.positions)).labels
@@ -43,7 +44,11 @@ def marginals(inside: Mask, scores_at: Callable[[Index], Scores], transitions: S
 
 def _exp(shifted: Array) -> Array:
     """Weights for scores of at most zero. Only a score of minus infinity gets no weight."""
-    return np.where(np.isinf(shifted), 0.0, np.exp(np.maximum(shifted.astype(np.float64), _FLOOR)))
+    # In float32 the third decimal of a probability would depend on which sentences share its batch.
+    weights = np.maximum(shifted, _FLOOR, dtype=np.float64)
+    np.exp(weights, out=weights)
+    weights[shifted == -np.inf] = 0
+    return weights
 
 
 class Chain:
@@ -63,8 +68,10 @@ class Chain:
 
     def posterior(self, steps: Steps, scores: Scores, count_moves: bool = False) -> Posterior:
         """`scores` is (positions, labels), in the order of `steps`."""
-        highest_scores = scores.max(axis=1, keepdims=True)
-        emissions = np.pad(_exp(scores - highest_scores), ((0, 0), (0, 1)))  # No token is the boundary.
+        highest_scores = np.take_along_axis(scores, scores.argmax(axis=1, keepdims=True), axis=1)  # Quicker than max.
+        shifted = np.full((len(scores), self._shape[-1]), -np.inf, scores.dtype)  # No token is the boundary.
+        np.subtract(scores, highest_scores, out=shifted[:, :-1])
+        emissions = _exp(shifted)
         forward = self._forward(steps, emissions)
         probabilities, expected_moves = self._backward(steps, emissions, forward, count_moves)
 
@@ -81,12 +88,14 @@ class Chain:
         alpha[:, -1] = 1  # Every label of the first state is the sentence boundary.
         alphas = [alpha]
         scales = []
+        ones = np.ones((kept * labels, 1))  # A product with these is quicker than a sum over short rows.
         for count, rows in zip(steps.counts, steps.slices, strict=True):
             before = alpha[:count].reshape(count, labels, kept).transpose(2, 0, 1)  # (kept, sentences, oldest)
-            after = (before @ self._moves) * emissions[rows]  # (kept, sentences, new)
-            unscaled = after.transpose(1, 0, 2).reshape(count, -1)
-            scale = unscaled.sum(axis=1, keepdims=True)
-            alpha = unscaled / scale
+            after = before @ self._moves  # (kept, sentences, new)
+            after *= emissions[rows]
+            alpha = after.transpose(1, 0, 2).reshape(count, -1)
+            scale = alpha @ ones
+            alpha *= 1 / scale
             alphas.append(alpha)
             scales.append(scale)
 
@@ -101,18 +110,19 @@ class Chain:
     ) -> tuple[Array, Array | None]:
         """Each position's label probabilities and, if asked for, the expected uses of each transition."""
         kept, labels, _ = self._moves.shape
-        moves_back = self._moves.transpose(0, 2, 1)  # (kept, new, oldest)
+        moves_back = self._moves.transpose(0, 2, 1).copy()  # (kept, new, oldest)
         beta = self._to_boundary / forward.final_scales  # (sentences, states)
         probabilities = np.empty_like(emissions)
         around_moves = np.zeros_like(self._moves)  # For each move, the summed weight of all before and after it.
         for step in reversed(range(len(steps.counts))):
             count = steps.counts[step]
             rows = steps.slices[step]
-            state_probabilities = forward.alphas[step + 1] * beta[:count]
-            probabilities[rows] = state_probabilities.reshape(count, kept, labels).sum(axis=1)
-            scaled_emissions = emissions[rows] / forward.scales[step]
+            step_alpha = forward.alphas[step + 1].reshape(count, kept, labels)
+            step_beta = beta[:count].reshape(count, kept, labels)
+            np.einsum("skn,skn->sn", step_alpha, step_beta, out=probabilities[rows])  # Sums over the kept labels.
             # after: (kept, sentences, new). before: (kept, oldest, sentences).
-            after = beta[:count].reshape(count, kept, labels).transpose(1, 0, 2) * scaled_emissions
+            after = step_beta.transpose(1, 0, 2) * emissions[rows]
+            after *= 1 / forward.scales[step]
             if count_moves:
                 before = forward.alphas[step][:count].reshape(count, labels, kept).transpose(2, 1, 0)
                 around_moves += before @ after

@@ -26,23 +26,37 @@ class LinearScorer:
 
     def emissions(self, ids: Ids) -> Emissions:
         def score(positions: Index, candidates: Index) -> Scores:
-            # Most tokens have two candidates, and the rest of their column repeats the first.
-            wide = (candidates[2:3] != candidates[0]).nonzero()[1]
-            pairs = candidates[:2]
-            others = candidates[2:].take(wide, axis=1)
-            pair_scores = np.zeros(pairs.shape, np.float32)
-            other_scores = np.zeros(others.shape, np.float32)
-            for matrix, rows in self._sums.terms(ids, positions):
-                starts = rows * matrix.shape[1]
-                pair_scores += matrix.take(pairs + starts, mode="clip")
-                other_scores += matrix.take(others + starts.take(wide), mode="clip")
-            scores = np.empty(candidates.shape, np.float32)
-            scores[:2] = pair_scores
-            scores[2:] = pair_scores[0]
-            scores[2:, wide] = other_scores
-            return scores
+            is_unpruned = len(candidates) == len(self.transitions) - 1
+            return (self._by_rows if is_unpruned else self._by_cells)(ids, positions, candidates)
 
         return score
+
+    def _by_rows(self, ids: Ids, positions: Index, candidates: Index) -> Scores:
+        """Adds up whole rows of weights, and then picks from the sums."""
+        label_count = len(candidates)
+        sums = np.zeros((len(positions), label_count), np.float32)
+        for matrix, rows in self._sums.terms(ids, positions):
+            sums += matrix.take(rows, axis=0, mode="clip")
+        row_starts = np.arange(0, sums.size, label_count)[:, None]
+        return sums.take(candidates.T + row_starts, mode="clip").T
+
+    def _by_cells(self, ids: Ids, positions: Index, candidates: Index) -> Scores:
+        """Picks the candidates' weights, and adds up only those."""
+        # Most tokens have two candidates, and the rest of their column repeats the first.
+        wide = (candidates[2:3] != candidates[0]).nonzero()[1]
+        pairs = candidates[:2]
+        others = candidates[2:].take(wide, axis=1)
+        pair_scores = np.zeros(pairs.shape, np.float32)
+        other_scores = np.zeros(others.shape, np.float32)
+        for matrix, rows in self._sums.terms(ids, positions):
+            starts = rows * matrix.shape[1]
+            pair_scores += matrix.take(pairs + starts, mode="clip")
+            other_scores += matrix.take(others + starts.take(wide), mode="clip")
+        scores = np.empty(candidates.shape, np.float32)
+        scores[:2] = pair_scores
+        scores[2:] = pair_scores[0]
+        scores[2:, wide] = other_scores
+        return scores
 
 
 def read_weights(model: Model, labels: int) -> tuple[KeyIndex, Scores]:
