@@ -15,7 +15,7 @@ engines: engine-tools $(INPUT)
 		--conf spark.ui.enabled=false --conf spark.driver.host=127.0.0.1 \
 		recipes/spark.py $(INPUT) $(ENGINES)/spark $(FLAGS)
 	cat $(ENGINES)/spark/part-* | cmp - $(ENGINES)/single
-	$(ON_PATH) pytest -q tests/test_spark.py tests/recipes/test_engines.py
+	$(ON_PATH) URDUTOOLS_TEST_ENGINES=1 pytest -q tests/test_spark.py tests/recipes/test_engines.py
 	@echo "GNU parallel and Spark agree with a single run."
 
 engine-tools: $(VENV)/.dev

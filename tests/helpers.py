@@ -1,10 +1,15 @@
 """Paths and helpers that tests share."""
 
+import io
 import os
 import subprocess
 import sys
+from contextlib import ExitStack, chdir, contextmanager, redirect_stderr
+from importlib import import_module
 from pathlib import Path
+from tempfile import TemporaryFile
 
+import click
 import pytest
 from hypothesis import strategies as st
 
@@ -20,6 +25,7 @@ _UNSET = ("PYTHONUNBUFFERED", "PYTHONDONTWRITEBYTECODE")
 ENV = {name: value for name, value in os.environ.items() if name not in _UNSET}
 
 needs_corpora = pytest.mark.skipif(not (CORPORA / "mmpost/dev.tsv").exists(), reason="no corpora; run: make corpora")
+needs_engines = pytest.mark.skipif(not os.environ.get("URDUTOOLS_TEST_ENGINES"), reason="slow; run: make engines")
 
 _PARTS = [
     *"ابپکگہھیےںئء يكهةۀٸﷲﻼﮐﹰﷺـ۔،؟.,?!:)(\"'”“#@_-/|\\%aZ09۱٢😀❤🏽🇵\t\n",
@@ -56,6 +62,41 @@ def run(command, *args, stdin="", status=0, env=None, **options):
         assert errors.count("\n") == 1
         return errors
     return done.stdout.decode()
+
+
+def run_here(command, *args, stdin="", status=0, cwd="."):
+    """As `run`, but in this process, which saves the start-up. Not for tests of signals, pipes or workers."""
+    main = import_module(f"urdutools.cli.{command}").command
+    with ExitStack() as stack:
+        given = stack.enter_context(_file_as_descriptor(0))
+        given.write(stdin.encode())
+        given.seek(0)
+        written = stack.enter_context(_file_as_descriptor(1))
+        errors = stack.enter_context(redirect_stderr(io.StringIO()))
+        stack.enter_context(chdir(cwd))
+        found = 0
+        try:  # Our own `main` would take over the signals.
+            click.Command.main(main, list(map(str, args)), f"urdu-{command}", standalone_mode=False)
+        except SystemExit as leaving:
+            found = leaving.code
+        assert found == status, errors.getvalue()
+        if status:
+            assert errors.getvalue().count("\n") == 1
+            return errors.getvalue()
+        written.seek(0)
+        return written.read().decode()
+
+
+@contextmanager
+def _file_as_descriptor(descriptor):
+    original = os.dup(descriptor)
+    with TemporaryFile(buffering=0) as file:
+        os.dup2(file.fileno(), descriptor)
+        try:
+            yield file
+        finally:
+            os.dup2(original, descriptor)
+            os.close(original)
 
 
 def rows(conllu):

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pyarrow as pa
 import pytest
 
-from tests.helpers import NEWS, run
+from tests.helpers import NEWS, needs_engines, run_here
 from urdutools import InputError, OptionError, Pipeline
 from urdutools.spark import tag, tag_batches
 
@@ -16,7 +16,7 @@ RECORDS = [{"id": number, "text": text} for number, text in enumerate(TEXTS)]
 
 def single_run(*flags):
     lines = "\n".join(json.dumps({"text": text or ""}) for text in TEXTS)
-    found = [json.loads(line)["sentences"] for line in run("tag", *flags, stdin=lines).splitlines()]
+    found = [json.loads(line)["sentences"] for line in run_here("tag", *flags, stdin=lines).splitlines()]
     return [None if text is None else sentences for text, sentences in zip(TEXTS, found, strict=True)]
 
 
@@ -35,6 +35,7 @@ def test_a_bad_byte_is_an_error():
         list(tag_batches(Pipeline("upos").plan, [batch]))
 
 
+@needs_engines
 @pytest.mark.filterwarnings("ignore")  # Spark leaves sockets to the collector.
 @pytest.mark.parametrize("format", ["parquet", "json"])
 def test_several_workers_agree_with_one_process(spark, tmp_path, format):
@@ -54,8 +55,9 @@ def test_several_workers_agree_with_one_process(spark, tmp_path, format):
 
 @pytest.fixture(scope="module")
 def spark():
-    session = pytest.importorskip("pyspark.sql").SparkSession
+    from pyspark.sql import SparkSession
+
     os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
     settings = {"spark.ui.enabled": False, "spark.driver.host": "127.0.0.1"}
-    with session.builder.master("local[2]").config(map=settings).getOrCreate() as started:
+    with SparkSession.builder.master("local[2]").config(map=settings).getOrCreate() as started:
         yield started

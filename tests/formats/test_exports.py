@@ -13,7 +13,7 @@ import pyarrow.parquet
 import pytest
 from hypothesis import given, settings
 
-from tests.helpers import DATA, rows, run, texts
+from tests.helpers import DATA, rows, run_here, texts
 from urdutools.formats.cells import as_typed
 from urdutools.formats.exports.collection import exporting
 from urdutools.formats.reader import Reader
@@ -88,7 +88,7 @@ def test_vrt_has_texts_sentences_and_entities():
 
 def test_cwb_vrt_reads_the_same_corpus(tmp_path):
     (tmp_path / "dump.jsonl").write_text(DUMP)
-    run("tag", "-m", "ner", "dump.jsonl", "-o", "dump.vrt.gz", cwd=tmp_path)
+    run_here("tag", "-m", "ner", "dump.jsonl", "-o", "dump.vrt.gz", cwd=tmp_path)
     command = [Path(sys.executable).with_name("cwb-vrt"), "meta", "dump.vrt.gz", "-o", "meta.tsv.gz", "-c", "-s", "s"]
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
     with gzip.open(tmp_path / "meta.tsv.gz", "rt", encoding="utf-8") as stream:
@@ -133,8 +133,8 @@ def test_the_three_tables_hold_the_same():
 
 
 def test_a_table_has_the_values_and_ids_of_conllu():
-    conllu = run("tag", DATA / "news.txt")
-    table = csv_rows(run("tag", "--to", "csv", DATA / "news.txt").encode())
+    conllu = run_here("tag", DATA / "news.txt")
+    table = csv_rows(run_here("tag", "--to", "csv", DATA / "news.txt").encode())
     fields = ("token_id", "form", "lemma", "upos", "xpos", "feats")
     assert [[each[name] or "_" for name in fields] for each in table] == [cells[:6] for cells in rows(conllu)]
     ids = [line.removeprefix("# sent_id = ") for line in conllu.splitlines() if line.startswith("# sent_id")]
@@ -181,7 +181,7 @@ def test_the_page_needs_nothing_else_and_shows_markup_as_text():
 def test_the_page_marks_doubt_and_keeps_latin_words_in_order():
     sentence = row(1, "New", "X", "UposConfidence=0.500") + row(2, "-", "X", "UposConfidence=0.900") + row(3, "York")
     sentence += row(4, "میں") + row(5, "UN", misc="NER=B-ORG") + row(6, "HQ")
-    page = Page(run("convert", "--to", "html", stdin=sentence + "\n").encode())
+    page = Page(run_here("convert", "--to", "html", stdin=sentence + "\n").encode())
     spans = [attributes.get("dir") or attributes["class"] for tag, attributes in page.elements if tag == "span"]
     assert spans == ["doubtful", "ltr", "w doubtful", "w", "w", "w", "ltr", "w", "ltr", "w"]
 
@@ -192,8 +192,8 @@ def test_no_input_gives_a_whole_file(to):
 
 
 def test_conversion_gives_what_tagging_does():
-    tagged = run("tag", "-m", "upos", "-m", "ner", stdin=DUMP)
-    assert run("convert", "--to", "vrt", stdin=tagged).encode() == of_dump("vrt", models=("upos", "ner"))
+    tagged = run_here("tag", "-m", "upos", "-m", "ner", stdin=DUMP)
+    assert run_here("convert", "--to", "vrt", stdin=tagged).encode() == of_dump("vrt", models=("upos", "ner"))
 
 
 @pytest.mark.parametrize(
@@ -207,19 +207,19 @@ def test_conversion_gives_what_tagging_does():
 )
 def test_the_ending_chooses_unless_to_does(flags, start, tmp_path):
     (tmp_path / "in.txt").write_text("یہ گھر ہے۔\n")
-    run("tokenize", *flags.split(), cwd=tmp_path)
+    run_here("tokenize", *flags.split(), cwd=tmp_path)
     assert next(tmp_path.glob("out.*")).read_bytes().startswith(start)
 
 
 def test_an_export_does_not_replace_its_input(tmp_path):
     path = tmp_path / "in.txt"
     path.write_text("یہ گھر ہے۔\n")
-    assert "another -o" in run("tokenize", "--to", "vrt", path, "-o", path, status=2)
+    assert "another -o" in run_here("tokenize", "--to", "vrt", path, "-o", path, status=2)
     assert path.read_text() == "یہ گھر ہے۔\n"
 
 
 def test_skipped_records_leave_the_rest_whole(tmp_path):
-    vertical = run("tokenize", "--to", "vrt", "--skip-bad", tmp_path / "bad", stdin=DUMP + "{broken\n" + DUMP)
+    vertical = run_here("tokenize", "--to", "vrt", "--skip-bad", tmp_path / "bad", stdin=DUMP + "{broken\n" + DUMP)
     assert [text.get("id") for text in ElementTree.fromstring(vertical)] == ["a", "3", "a", "7"]
 
 
@@ -228,14 +228,14 @@ def test_parquet_keeps_its_rows_unless_to_asks_for_tokens(source, tmp_path):
     (tmp_path / "shards").mkdir()
     shard = pyarrow.table({"topic": ["t"], "text": ["عمران خان نے تقریر کی۔"]})
     pyarrow.parquet.write_table(shard, tmp_path / "shards/0.parquet")
-    run("tag", "-m", "ner", "--offsets", source, "-o", "rows.parquet", cwd=tmp_path)
+    run_here("tag", "-m", "ner", "--offsets", source, "-o", "rows.parquet", cwd=tmp_path)
     (record,) = pyarrow.parquet.read_table(tmp_path / "rows.parquet").to_pylist()
     person = {"text": "عمران خان", "label": "PERSON", "tokens": [0, 2], "characters": [0, 9]}
     assert record["sentences"][0]["entities"] == [person]
-    run("tokenize", source, "--to", "parquet", "-o", "tokens.parquet", cwd=tmp_path)
+    run_here("tokenize", source, "--to", "parquet", "-o", "tokens.parquet", cwd=tmp_path)
     assert pyarrow.parquet.read_table(tmp_path / "tokens.parquet")["topic"].to_pylist() == ["t"] * 6
 
 
 def test_an_empty_folder_is_one_line_of_error(tmp_path):
     (tmp_path / "in").mkdir()
-    assert "holds no file" in run("tokenize", "in", "-o", "out.parquet", cwd=tmp_path, status=1)
+    assert "holds no file" in run_here("tokenize", "in", "-o", "out.parquet", cwd=tmp_path, status=1)

@@ -3,16 +3,14 @@ import lzma
 import shutil
 import subprocess
 import sys
-from importlib.util import find_spec
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from tests.helpers import DATA, ENV, NEWS, ROOT, installed_path, run
+from tests.helpers import DATA, ENV, NEWS, ROOT, installed_path, needs_engines, run
 
 needs_parallel = pytest.mark.skipif(not shutil.which("parallel"), reason="no GNU parallel")
-needs_spark = pytest.mark.skipif(not find_spec("pyspark"), reason="no Spark; run: make engines")
 
 RECORDS = [{"id": number, "body": line} for number, line in enumerate(NEWS.splitlines())]
 JSONL = "".join(json.dumps(record) + "\n" for record in RECORDS)
@@ -50,11 +48,16 @@ def spark(folder, name, *flags):
     return done
 
 
-ENGINES = [pytest.param(parallel, marks=needs_parallel), pytest.param(spark, marks=needs_spark)]
+@needs_parallel
+def test_parallel_gives_the_output_of_a_single_run(tmp_path):
+    (tmp_path / "raw.jsonl").write_text(JSONL, "utf-8")
+    expected = run("tag", "-m", "upos", "--field", "body", stdin=JSONL)
+    assert parallel(tmp_path, "raw.jsonl", "--field", "body").stdout == expected
 
 
+@needs_engines
 @pytest.mark.parametrize("name", INPUTS)
-@pytest.mark.parametrize("recipe", ENGINES)
+@pytest.mark.parametrize("recipe", [parallel, spark])
 def test_the_output_is_that_of_a_single_run(tmp_path, recipe, name):
     (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
     (tmp_path / name).write_bytes(INPUTS[name])
@@ -64,7 +67,8 @@ def test_the_output_is_that_of_a_single_run(tmp_path, recipe, name):
     assert done.stdout == run("tag", "-m", "upos", *FLAGS.get(name, []), raw, cwd=tmp_path)
 
 
-@pytest.mark.parametrize("recipe", ENGINES)
+@needs_engines
+@pytest.mark.parametrize("recipe", [parallel, spark])
 def test_a_bad_byte_stops_the_run_or_is_saved(tmp_path, recipe):
     (tmp_path / "raw.txt").write_bytes(NEWS.encode() + b"a\xff\n")
     done = recipe(tmp_path, "raw.txt")
@@ -76,7 +80,7 @@ def test_a_bad_byte_stops_the_run_or_is_saved(tmp_path, recipe):
     assert "could replace bad.1" in recipe(tmp_path, "raw.txt", "--skip-bad", "bad").stderr
 
 
-@needs_parallel
+@needs_engines
 def test_parallel_takes_parquet_but_does_not_write_it(tmp_path):
     pq.write_table(pa.Table.from_pylist(RECORDS), tmp_path / "raw.parquet")
     assert "give --to jsonl" in parallel(tmp_path, "raw.parquet", "--field", "body").stderr
@@ -86,7 +90,7 @@ def test_parallel_takes_parquet_but_does_not_write_it(tmp_path):
     )
 
 
-@needs_parallel
+@needs_engines
 def test_a_file_that_cannot_be_read_is_saved(tmp_path):
     (tmp_path / "raw").mkdir()
     (tmp_path / "raw/a.txt").write_text(NEWS, "utf-8")
@@ -95,7 +99,7 @@ def test_a_file_that_cannot_be_read_is_saved(tmp_path):
     assert (tmp_path / "bad.0").read_bytes() == b"a\xff\n"
 
 
-@needs_spark
+@needs_engines
 def test_spark_writes_parquet_for_a_folder_of_it(tmp_path):
     for folder, records in (("raw/a", RECORDS[:2]), ("raw/b/c", RECORDS[2:])):
         (tmp_path / folder).mkdir(parents=True)
