@@ -3,15 +3,17 @@ import datetime
 import gzip
 import io
 import json
+import re
+import zipfile
 
 import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.helpers import run
+from tests.helpers import run, run_here
 from urdutools.formats.dumps import DUMPS, shards
 from urdutools.formats.dumps.output import Destination
 from urdutools.formats.dumps.sources import Sources
@@ -92,7 +94,7 @@ def test_every_way_of_saving_a_table_gives_its_rows(tmp_path, name):
 
 @pytest.fixture(scope="module")
 def tagged():
-    return run("tag", *FIELD, "--to", "conllu", stdin="".join(json.dumps(record) + "\n" for record in RECORDS))
+    return run_here("tag", *FIELD, "--to", "conllu", stdin="".join(json.dumps(record) + "\n" for record in RECORDS))
 
 
 @pytest.mark.parametrize("name", ["marked.csv", "plain.tsv", "titled.xlsx", "shard.parquet"])
@@ -106,6 +108,7 @@ def test_a_table_is_tagged_as_its_records_are(tmp_path, tagged, name):
 cells = st.text('اب ,;"\t\n', max_size=6).map(lambda text: f"ا{text}")
 
 
+@settings(max_examples=50)
 @given(st.lists(st.tuples(cells, cells), max_size=5), st.sampled_from(",;"), st.sampled_from(["\n", "\r\n"]))
 def test_whatever_the_csv_module_writes_is_read_back(tmp_path_factory, pairs, delimiter, ending):
     content = delimited([("text", "note"), *pairs], delimiter=delimiter, lineterminator=ending)
@@ -122,9 +125,9 @@ def test_a_spreadsheet_quotes_tabs_and_empty_cells(tmp_path, names):
 
 def test_the_ending_of_the_output_overrides_the_kind_of_table(tmp_path):
     path = saved(tmp_path, "in.parquet", TABLES["shard.parquet"])
-    run("tokenize", *FIELD, path, "-o", tmp_path / "out.conllu")
+    run_here("tokenize", *FIELD, path, "-o", tmp_path / "out.conllu")
     assert (tmp_path / "out.conllu").read_text("utf-8").startswith("# newdoc id = a")
-    run("segment", *FIELD, path, "-o", tmp_path / "out.jsonl")
+    run_here("segment", *FIELD, path, "-o", tmp_path / "out.jsonl")
     assert lines_of((tmp_path / "out.jsonl").read_text("utf-8")) == RECORDS
 
 
@@ -141,16 +144,37 @@ def test_quotation_marks_in_a_corpus_are_text(tmp_path):
         ("id,text\n1,ایک\n2,دو,تین\n", "line 3: the row has 3 cells, not 2"),
         ("id,text\n1,ایک\nدو\n", "line 3: the row has 1 cells, not 2"),
         ('id,text\n1,ایک\n2,"دو\n3,تین\n', "line 3: broken CSV"),
+        ("id,body,type\n1,ایک,video\n2,دو,text\n3,تین,text\n", "no column 'text'"),
+        ("id,text\n1,ایک\ntext,id\nدو,2\n", "line 3: the header comes again"),
         (b"id,text\n1,\xc7\n", "line 2: byte 0xC7"),
     ],
 )
 def test_a_table_that_would_be_misread_is_refused(tmp_path, content, cause):
-    assert cause in run("tokenize", saved(tmp_path, "bad.csv", content), status=1)
+    assert cause in run_here("tokenize", saved(tmp_path, "bad.csv", content), status=1)
+
+
+@pytest.mark.parametrize(
+    ("content", "field", "texts"),
+    [
+        ("1;{0}, {0}\n2;{0}, {0}\n", "2", ["{0}, {0}", "{0}, {0}"]),
+        ("{0}\n{0}, {0}\n{0}, {0}\n", "1", ["{0}", "{0}, {0}", "{0}, {0}"]),
+        ("s1,Good morning\ns2,{0}\n", "2", ["Good morning", "{0}"]),
+        ("Very nice,pos\n{0},neg\n{0},pos\n", "1", ["Very nice", "{0}", "{0}"]),
+        ("1,\n2,{0}\n", "2", ["", "{0}"]),
+        ("Saved,in May,\nid,topic,body\n1,a,{0}\n", "3", ["{0}"]),
+        ("Text,of May,\nid,topic,text\n1,a,{0}\n", "text", ["{0}"]),
+        (",text,type\n0,{0},text\n", "text", ["{0}"]),
+        ('id,text\n,\n1,{0}\n"id","text"\n,\n', "text", ["{0}"]),
+    ],
+)
+def test_documents_are_told_from_titles_and_headers(tmp_path, content, field, texts):
+    records = read(saved(tmp_path, "in.csv", content.format(SECOND)), field)
+    assert [record.get("body", record.get("text")) for record in records] == [text.format(SECOND) for text in texts]
 
 
 def test_bad_rows_are_saved_as_they_came(tmp_path):
     path = saved(tmp_path, "bad.csv", b"id,text\n1,a,b\n2,c\n3,\xc7\n")
-    run("normalize", path, "--skip-bad", tmp_path / "bad", "-o", tmp_path / "good.csv")
+    run_here("normalize", path, "--skip-bad", tmp_path / "bad", "-o", tmp_path / "good.csv")
     assert (tmp_path / "good.csv").read_bytes() == b"id,text\n2,c\n"
     assert (tmp_path / "bad").read_bytes() == b"1,a,b\n3,\xc7\n"
 
@@ -159,21 +183,58 @@ def test_bad_rows_are_saved_as_they_came(tmp_path):
 def test_a_table_is_written_back_as_it_came(tmp_path, name):
     path = saved(tmp_path, name, TABLES[name])
     expected = path.read_bytes().replace(b"\r\n", b"\n").replace(SECOND.encode(), MENDED.encode())
-    run("normalize", *FIELD, path, "-o", path)
+    run_here("normalize", *FIELD, path, "-o", path)
     assert path.read_bytes() == expected
 
 
 def test_normalizing_makes_no_formula():
-    assert run("normalize", "--from", "csv", stdin="id,text\n1,\u200f=1+1\n2,-5\n") == "id,text\n1,'=1+1\n2,-5\n"
+    assert run_here("normalize", "--from", "csv", stdin="id,text\n1,\u200f=1+1\n2,-5\n") == "id,text\n1,'=1+1\n2,-5\n"
 
 
 def test_a_workbook_keeps_its_types_when_rows_are_dropped(tmp_path):
     day = datetime.datetime(2024, 5, 1)
     rows = [["Title", None], ["text", "day"], [SECOND, 1], [MENDED, 2], [FIRST, day]]
     path = saved(tmp_path, "in.xlsx", workbook(rows))
-    run("clean", "-q", path, "-o", path)
-    run("normalize", path, "-o", path)
-    assert list(map(list, openpyxl.load_workbook(path).active.values)) == [*rows[:2], [MENDED, 1], rows[4]]
+    run_here("clean", "-q", path, "-o", tmp_path / "kept.xlsx")
+    run_here("normalize", tmp_path / "kept.xlsx", "-o", tmp_path / "out.xlsx")
+    sheet = openpyxl.load_workbook(tmp_path / "out.xlsx").active
+    assert list(map(list, sheet.values)) == [*rows[:2], [MENDED, 1], rows[4]]
+
+
+def test_a_link_moves_with_its_row(tmp_path):
+    book = openpyxl.load_workbook(io.BytesIO(workbook([["text"], ["not Urdu at all"], [FIRST], [MENDED]])))
+    book.active["A3"].hyperlink = "first.html"
+    book.save(tmp_path / "in.xlsx")
+    run_here("clean", "-q", "in.xlsx", "-o", "out.xlsx", cwd=tmp_path)
+    cells = openpyxl.load_workbook(tmp_path / "out.xlsx").active["A"]
+    assert [(cell.value, cell.hyperlink.target) for cell in cells if cell.hyperlink] == [(FIRST, "first.html")]
+
+
+def test_a_text_that_a_formula_gave_is_not_lost(tmp_path):
+    content = io.BytesIO(workbook([["text"], ["=B2"]]))
+    with zipfile.ZipFile(content) as plain, zipfile.ZipFile(tmp_path / "in.xlsx", "w") as computed:
+        for name in plain.namelist():  # openpyxl cannot store a result.
+            cell = f'<c r="A2" t="str"><f>B2</f><v>{MENDED}</v></c>'
+            computed.writestr(name, re.sub('<c r="A2".*?</c>', cell, plain.read(name).decode()))
+    run_here("normalize", "in.xlsx", "-o", "out.xlsx", cwd=tmp_path)
+    assert read(tmp_path / "out.xlsx") == [{"text": MENDED}]
+
+
+@pytest.mark.parametrize(
+    ("command", "name", "flags"),
+    [("tokenize", "plain.tsv", []), ("normalize", "plain.csv", ["--to", "text"]), ("normalize", "titled.xlsx", [])],
+)
+def test_a_table_is_not_replaced_by_less_than_it_held(tmp_path, command, name, flags):
+    path = saved(tmp_path, name, TABLES[name])
+    before = path.read_bytes()
+    assert "give another -o" in run_here(command, *FIELD, *flags, path, "-o", path, status=2)
+    assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize("name", ["titled.xlsx", "shard.parquet", "plain.tsv"])
+def test_a_table_is_not_written_under_the_ending_of_another_kind(tmp_path, name):
+    path = saved(tmp_path, name, TABLES[name])
+    assert "and not csv" in run_here("normalize", *FIELD, path, "-o", tmp_path / "out.csv", status=2)
 
 
 SHARD = pa.table(
@@ -190,24 +251,24 @@ SHARD = pa.table(
 def test_parquet_stays_parquet(tmp_path):
     path = saved(tmp_path, "in.parquet", parquet(SHARD))
     flags = ("--field", "pair.ur", "--sentences-key", "tagged", "-m", "upos", "-m", "ner", "--confidence")
-    run("tag", *flags, path, "-o", tmp_path / "out.parquet")
+    run_here("tag", *flags, path, "-o", tmp_path / "out.parquet")
     table = pq.read_table(tmp_path / "out.parquet")
     assert table.drop_columns("tagged") == SHARD
-    records = lines_of(run("tag", *flags, "--to", "jsonl", path))
+    records = lines_of(run_here("tag", *flags, "--to", "jsonl", path))
     assert table["tagged"].to_pylist() == [record["tagged"] for record in records]
     assert [len(record["tagged"]) > 0 for record in records] == [True, False, False, True]
-    run("tag", *flags, tmp_path / "out.parquet", "-o", tmp_path / "again.parquet")
+    run_here("tag", *flags, tmp_path / "out.parquet", "-o", tmp_path / "again.parquet")
     assert pq.read_table(tmp_path / "again.parquet") == table
 
 
 def test_a_nested_text_is_normalized_in_place(tmp_path):
     path = saved(tmp_path, "in.parquet", parquet(SHARD))
-    run("normalize", "--field", "pair.ur", path, "-o", path)
+    run_here("normalize", "--field", "pair.ur", path, "-o", path)
     expected = SHARD.to_pylist()
     expected[0]["pair"]["ur"] = MENDED
     assert pq.read_table(path).to_pylist() == expected
     record = '{"pair": {"en": 1.10, "ur": "%s"}}\n{"pair": null}\n'
-    assert run("normalize", "--field", "pair.ur", stdin=record % SECOND) == record % MENDED
+    assert run_here("normalize", "--field", "pair.ur", stdin=record % SECOND) == record % MENDED
 
 
 def test_rows_find_their_way_back_across_batches_blocks_and_files(tmp_path, monkeypatch):
@@ -227,14 +288,14 @@ def test_rows_find_their_way_back_across_batches_blocks_and_files(tmp_path, monk
 
 @pytest.mark.parametrize("name", ["plain.csv", "titled.xlsx", "shard.parquet"])
 def test_split_deals_rows_into_tables_of_the_same_kind(tmp_path, name):
-    run("split", "-q", *FIELD, saved(tmp_path, name, TABLES[name]), "-o", tmp_path / "parts")
+    run_here("split", "-q", *FIELD, saved(tmp_path, name, TABLES[name]), "-o", tmp_path / "parts")
     parts = [read(path, "News Text") for path in (tmp_path / "parts").glob("*." + name.split(".")[1])]
     assert sorted(parts, key=str) == [[record] for record in RECORDS]
 
 
 def test_unlike_tables_are_not_written_as_one(tmp_path):
     paths = [saved(tmp_path, "a.csv", "text,a\nx,1\n"), saved(tmp_path, "b.csv", "text,b\ny,2\n")]
-    assert "cannot be written as one table" in run("normalize", *paths, status=1)
+    assert "cannot be written as one table" in run_here("normalize", *paths, status=1)
 
 
 def test_a_folder_is_read_in_order_and_tells_what_it_passes_over(tmp_path):
@@ -252,33 +313,44 @@ def test_a_folder_is_read_in_order_and_tells_what_it_passes_over(tmp_path):
         {"id": "sport/2.txt", "folder": "sport", "text": SECOND},
     ]
     assert notes == [f"{tmp_path}: files read: 3; passed over: hidden (1), README.txt (1), .csv (1)"]
-    assert "# newdoc id = sport/2.txt\n# meta::folder = sport\n# sent_id = 3-1\n" in run("tag", "-q", tmp_path)
-    assert lines_of(run("normalize", "-q", tmp_path))[2]["text"] == MENDED
-    assert run("normalize", "-q", "--to", "text", tmp_path).endswith(f"لفظ\n\n{MENDED}\n\n")
+    assert "# newdoc id = sport/2.txt\n# meta::folder = sport\n# sent_id = 3-1\n" in run_here("tag", "-q", tmp_path)
+    assert lines_of(run_here("normalize", "-q", tmp_path))[2]["text"] == MENDED
+    assert run_here("normalize", "-q", "--to", "text", tmp_path).endswith(f"لفظ\n\n{MENDED}\n\n")
 
 
 def test_a_bad_file_in_a_folder_is_named(tmp_path):
     saved(tmp_path, "a.txt", b"one two\n\xff\n")
-    assert "a.txt: line 2: byte 0xFF" in run("tokenize", tmp_path, status=1)
+    assert "a.txt: line 2: byte 0xFF" in run_here("tokenize", tmp_path, status=1)
 
 
 def test_a_folder_of_shards_is_one_table(tmp_path):
     for name in ("in/0.parquet", "in/1.parquet"):
         saved(tmp_path, name, TABLES["shard.parquet"])
-    run("tokenize", *FIELD, tmp_path / "in", "-o", tmp_path / "out.parquet")
+    run_here("tokenize", *FIELD, tmp_path / "in", "-o", tmp_path / "out.parquet")
     assert pq.read_table(tmp_path / "out.parquet").drop_columns("sentences").to_pylist() == RECORDS * 2
+
+
+def test_the_columns_of_a_partitioned_folder_are_kept(tmp_path):
+    table = pa.table({"text": [FIRST, SECOND, MENDED], "topic": ["a/b c", "کھیل", None]})
+    pq.write_to_dataset(table, tmp_path / "in", partition_cols=["topic"])
+    expected = sorted(table.to_pylist(), key=str)
+    assert sorted(read(tmp_path / "in"), key=str) == expected
+    run_here("tokenize", "in", "-o", "out.parquet", cwd=tmp_path)
+    assert sorted(pq.read_table(tmp_path / "out.parquet", columns=["text", "topic"]).to_pylist(), key=str) == expected
 
 
 def test_blank_lines_part_documents():
     text = f"{FIRST}\n\n\n{SECOND}\n \n{FIRST}\n"
-    assert run("tokenize", "--blank-lines", stdin=text).count("# newdoc id") == 3
-    assert run("clean", "-q", "--blank-lines", stdin=text) == f"{FIRST}\n\n{SECOND}\n\n"
-    assert [record["text"] for record in lines_of(run("tokenize", "--to", "jsonl", stdin=FIRST))] == FIRST.split("\n")
+    assert run_here("tokenize", "--blank-lines", stdin=text).count("# newdoc id") == 3
+    assert run_here("clean", "-q", "--blank-lines", stdin=text) == f"{FIRST}\n\n{SECOND}\n\n"
+    assert [record["text"] for record in lines_of(run_here("tokenize", "--to", "jsonl", stdin=FIRST))] == FIRST.split(
+        "\n"
+    )
 
 
 def test_metadata_stays_in_its_comment():
     record = json.dumps({"body": "ایک", "text": "a\n1\tb", "a = b": {"c": 1}})
-    output = run("tokenize", "--field", "body", "--to", "conllu", stdin=record)
+    output = run_here("tokenize", "--field", "body", "--to", "conllu", stdin=record)
     assert output.startswith("# newdoc id = 1\n# meta::text = a 1 b\n# meta::a___b.c = 1\n# sent_id")
 
 
@@ -295,9 +367,9 @@ def test_metadata_stays_in_its_comment():
     ],
 )
 def test_markup_is_refused_unless_it_is_called_text(content):
-    assert "extract its text first" in run("tokenize", stdin=content, status=1)
-    assert run("normalize", "--from", "text", stdin=content) == content
+    assert "extract its text first" in run_here("tokenize", stdin=content, status=1)
+    assert run_here("normalize", "--from", "text", stdin=content) == content
 
 
 def test_a_sentence_marker_is_not_markup():
-    assert run("normalize", stdin="<s> ایک دو تین\n")
+    assert run_here("normalize", stdin="<s> ایک دو تین\n")

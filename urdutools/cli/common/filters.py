@@ -9,6 +9,7 @@ import click
 from urdutools.cli.common import options
 from urdutools.cli.common.exports import by_ending, filter_stream
 from urdutools.cli.common.fitting import fitting
+from urdutools.cli.common.guard import Guard
 from urdutools.cli.common.inputs import command_sources
 from urdutools.cli.common.progress import Progress
 from urdutools.cli.common.work import Result
@@ -17,7 +18,7 @@ from urdutools.errors import OptionError
 from urdutools.formats.dumps import BINARY_DUMPS, DUMPS, TABLE_ENDINGS
 from urdutools.formats.dumps.output import Destination, as_plain_text
 from urdutools.formats.registry import ending_of
-from urdutools.streams.blocks import Block
+from urdutools.streams.blocks import Block, Layout
 from urdutools.streams.output import open_output
 from urdutools.streams.salvage import salvage
 
@@ -64,6 +65,7 @@ def run_filter(
 ) -> None:
     skipped = 0
     first_error = ""
+    in_place = Guard(click.get_current_context()).rewrites_input
     with ExitStack() as stack:
         # The skipped records are safe before the output, which may replace the input, is.
         stream = stack.enter_context(filter_stream(output))
@@ -87,7 +89,9 @@ def run_filter(
 
         def blocks() -> Iterator[Block]:
             for block in fitting(sources.blocks(files)):
-                _check_ending(output, block.layout.written_back or sources.to)
+                _check_ending(output, block.layout.written_back, sources.to)
+                if in_place:
+                    _check_table_survives(block.layout)
                 destination.expect(block.layout)
                 yield block
 
@@ -105,11 +109,21 @@ def run_filter(
         options.say(f"skipped {skipped} bad records, saved in {skip_bad}; the first: {first_error}")
 
 
-def _check_ending(output: str, written: str | None) -> None:
+def _check_ending(output: str, written_back: str | None, to: str | None) -> None:
     named = TABLE_ENDINGS.get(ending_of(output))
-    if named in BINARY_DUMPS and named != written:
+    if named and written_back in DUMPS and named != written_back:
+        raise OptionError(f"the output would be {written_back}, as the input is, and not {named}; give another -o")
+    if named in BINARY_DUMPS and named != (written_back or to):
         remedy = f"give another -o, or pipe this command into: urdu-convert -o {output}"
         raise OptionError(f"the output would not be {named}; {remedy}")
+
+
+def _check_table_survives(layout: Layout) -> None:
+    """For an output that replaces the input."""
+    if layout.dump == "xlsx":
+        raise OptionError("replacing a workbook would lose any charts, macros and results of formulas; give another -o")
+    if layout.dump in DUMPS and layout.written_back != layout.dump:
+        raise OptionError(f"the table cannot be rebuilt from {layout.output}; give another -o")
 
 
 def _work(job: Callable[[Block], bytes], block: Block, skip_bad: bool, report: Report | None) -> Result:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from copy import copy
 from itertools import chain, islice, tee
+from string import whitespace
 from typing import IO, NamedTuple
 
 from urdutools.errors import InputError
@@ -21,6 +22,7 @@ from urdutools.streams.blocks import Block, Layout
 from urdutools.streams.reader import MAX_RECORD_BYTES, source_name, stream_blocks
 
 _HEAD_LINES = 500  # A row may have many lines, and the delimiter takes several rows to tell.
+_MARK = "\N{ZERO WIDTH NO-BREAK SPACE}"  # The byte order mark.
 _DELIMITERS = ",;\t|"
 _QUOTED = r'"(?:[^"]++|"")*+'  # A quoted cell, but for its closing mark.
 _CELL = rf'(?:{_QUOTED}"|(?!")[^\t\n]*+)'
@@ -69,19 +71,28 @@ class Delimited:
             yield from io.StringIO(block.data.decode(errors="surrogateescape"))
 
     def _likeliest_delimiter(self, lines: Sequence[str]) -> str:
-        """That under which the text's column is found, and most rows are as wide as the header."""
+        """That under which the text's column is found, and most rows are as wide as the header.
 
-        def fit(delimiter: str) -> tuple[float, int]:
+        A mark that always has a space after it is more likely part of the text.
+        """
+        sample = "".join(lines)
+
+        def fit(delimiter: str) -> tuple[float, bool, int]:
             rows: list[list[str]] = []
             with suppress(InputError):  # The lines may end in the middle of a row.
                 rows.extend(row.cells for row in islice(self._parsed(lines, delimiter), HEAD_ROWS))
             try:
                 heading = find_heading(rows, self._reading.field, self.source)
             except InputError:
-                return -1, sum(map(len, rows))  # Most cells make the clearest message.
+                return -1, False, sum(map(len, rows))  # Most cells make the clearest message.
             width = len(heading.names)
             share = sum(len(cells) == width for cells in rows) / max(len(rows), 1)
-            return share if width > 1 else share / 2, width  # Any mark that a file lacks gives it one column.
+            is_punctuation = sample.count(delimiter) == sample.count(delimiter + " ")
+            if width == 1:  # Any mark that a file lacks gives it one column.
+                share /= 2
+            elif is_punctuation and len(rows[0]) == 1 and self._reading.field == "1":  # One column, with commas in it.
+                share = 0
+            return share, not is_punctuation, width
 
         return max(_DELIMITERS, key=fit)
 
@@ -92,8 +103,11 @@ class Delimited:
         names = self.heading.names
         top_lines = self._top.splitlines(keepends=True)
         for row in self._rows:
-            # Files joined by cat repeat their headers.
-            if not row.written.strip() or row.written.lstrip("\N{ZERO WIDTH NO-BREAK SPACE}") in top_lines:
+            if not row.written.strip(self.delimiter + whitespace):  # Spreadsheets write an empty row as delimiters.
+                continue
+            if row.written.lstrip(_MARK) in top_lines:  # Files joined by cat repeat their headers.
+                continue
+            if self._repeats_header(row):
                 continue
             try:
                 self._check_decoded(row)
@@ -102,6 +116,17 @@ class Delimited:
                 self._reading.on_bad(self._as_block(row).original(), error)
             else:
                 yield row.number, dict(zip(names, row.cells, strict=False))
+
+    def _repeats_header(self, row: _Row) -> bool:
+        """With its columns in another order, all rows after it would be misread."""
+        names = self.heading.names
+        if self.field not in row.cells and _MARK + self.field not in row.cells:
+            return False
+        cells = [cell.lstrip(_MARK) for cell in row.cells]
+        if cells != names and sorted(cells) == sorted(names):
+            cause = "the header comes again with its columns in another order; give the files without joining them"
+            raise InputError(cause, self.source, row.number)
+        return cells == names
 
     def _as_block(self, row: _Row) -> Block:
         data = row.written.encode(errors="surrogateescape")

@@ -4,18 +4,21 @@ import os
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from urdutools.errors import InputError
 from urdutools.formats.dumps import TABLE_ENDINGS
 from urdutools.formats.registry import ending_of
 
 _TEXT = "text"
-_KINDS = {"": _TEXT, ".txt": _TEXT, ".text": _TEXT, ".jsonl": "jsonl", ".json": "jsonl", ".conllu": "conllu"}
+_KINDS = {"": _TEXT, ".txt": _TEXT, ".text": _TEXT, ".conllu": "conllu"}
+_KINDS |= dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl")
 _KINDS |= TABLE_ENDINGS
 _HIDDEN = "hidden"
 # Beside dot files: Spark's _SUCCESS and _temporary, __MACOSX, and the lock files of Excel.
 _HIDDEN_STARTS = (".", "_SUCCESS", "_temporary", "__MACOSX", "~$")
 _NOTES = ("readme", "license", "licence")  # These are about a corpus, and no part of it.
+_NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 
 
 class Listing(NamedTuple):
@@ -54,6 +57,14 @@ def list_folder(folder: str, format: str | None) -> Listing:
         raise InputError(f"holds no file to read{others}", folder)
     paths = [path for path, kind in kinds.items() if kind == chosen]
     return Listing(paths, (format or chosen) == _TEXT, passed_over)
+
+
+def partition_of(name: str) -> dict[str, str | None]:
+    """The columns that a path such as `topic=sport/0.parquet` stands for. Spark and pandas keep them nowhere else."""
+    pairs = (part.partition("=") for part in os.path.dirname(name).split(os.sep))
+    return {
+        unquote(key): None if value == _NULL_PARTITION else unquote(value) for key, sign, value in pairs if key and sign
+    }
 
 
 def described(passed_over: Counter[str]) -> str:

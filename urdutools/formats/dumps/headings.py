@@ -1,5 +1,6 @@
 """Finds the header of a table of documents, and the column of its text."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -18,6 +19,7 @@ _URDU_NAMES = {
     "اردو",
 }
 _SHOWN_LETTERS = 30  # Of a cell, in a message.
+_DIGITS = re.compile(r"\d+")
 
 
 class Heading(NamedTuple):
@@ -47,12 +49,21 @@ def find_heading(head: Sequence[Sequence[str]], field: str, source: str) -> Head
 def _by_name(rows: list[list[str]], name: str) -> Heading | None:
     wanted = name.strip().casefold()
     found = [index for index, cells in enumerate(rows) if wanted in map(str.casefold, cells)]
+    found = [index for index in found if not _is_later_document(rows, index, index > found[0])]
     if not found:
         return None
-    index = next((index for index in found if _filled(rows[index]) > 1), found[0])  # A title may be that very word.
+    index = max(found, key=lambda index: _filled(rows[index]))  # A title may be that very word.
     header = rows[index]
     place = header.index(name) if name in header else list(map(str.casefold, header)).index(wanted)
     return Heading(index + 1, _distinct(header), place)
+
+
+def _is_later_document(rows: list[list[str]], index: int, name_seen: bool) -> bool:
+    """Whether a row holds the name only as a value, as where a column of media types has `text`."""
+    cells = rows[index]
+    has_values = any(cell.isdecimal() or len(cell.split()) > _MOST_NAME_WORDS for cell in cells)
+    full_rows_above = sum(_filled(above) >= max(_filled(cells), 2) for above in rows[:index])
+    return has_values and (name_seen or full_rows_above > 0)
 
 
 def _by_number(rows: list[list[str]], place: int) -> Heading | None:
@@ -60,10 +71,18 @@ def _by_number(rows: list[list[str]], place: int) -> Heading | None:
     if not 0 <= place < width:
         return None
     full = next((index for index, cells in enumerate(rows) if _filled(cells) >= min(width, 2)), 0)
-    if _is_header(rows[full], place, [cells for cells in rows[full + 1 :] if len(cells) == width]):
-        return Heading(full + 1, _distinct(rows[full]), place)
+    first_text = next((index for index in range(full, len(rows)) if any(rows[index][place : place + 1])), full)
+    for index in (full, first_text):  # A title may have a second cell, such as a date.
+        later = [cells for cells in rows[index + 1 :] if len(cells) == width]
+        if _is_header(rows[index], place, later):
+            return Heading(index + 1, _distinct(rows[index]), place)
     # Without a header, a row above is a title only if it cannot be a document.
-    start = next((index for index, cells in enumerate(rows[:full]) if len(cells) == width and cells[place]), full)
+    documents = (
+        index
+        for index, cells in enumerate(rows[:full])
+        if len(cells) == width and (cells[place] or cells[0].isdecimal())
+    )
+    start = next(documents, full)
     names = [""] * width
     names[place] = "text"
     return Heading(start, _distinct(names), place)
@@ -75,9 +94,20 @@ def _is_header(cells: list[str], place: int, later: list[list[str]]) -> bool:
         return True
     if not name or len(name.split()) > _MOST_NAME_WORDS or any(map(str.isdecimal, cells)) or not later:
         return False
-    heads_numbers = any(all(map(str.isdecimal, column)) for column in zip(*later, strict=True))
+    later = [row for row in later if row[place] != name]  # Files joined by cat repeat their headers.
+    columns = list(zip(*later, strict=True))
+    if name.casefold() in ("text", "sentence"):
+        return True
+    if any(_recurs(cell, column) for cell, column in zip(cells, columns, strict=False)):
+        return False
+    heads_numbers = any(all(map(str.isdecimal, column)) for column in columns)
     heads_urdu = name.isascii() and not "".join(row[place] for row in later).isascii()
-    return heads_numbers or heads_urdu or name.casefold() in ("text", "sentence")
+    return heads_numbers or heads_urdu
+
+
+def _recurs(cell: str, column: Sequence[str]) -> bool:
+    """Whether a cell is a label that comes again below, or an id such as `s1` above `s2`. Then it is no name."""
+    return bool(cell) and _DIGITS.sub("0", cell) in {_DIGITS.sub("0", below) for below in column}
 
 
 def _filled(cells: Sequence[str]) -> int:

@@ -29,6 +29,7 @@ class Reading:
     written_back: bool
     on_bad: Callable[[bytes, InputError], None]  # Is given each bad row as it came. If it returns, reading goes on.
     on_read: Callable[[int], object] | None
+    partition: dict[str, str | None]  # Columns that the folders above a Parquet file name, with their one value.
 
 
 class Returned(NamedTuple):

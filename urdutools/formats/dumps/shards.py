@@ -34,6 +34,10 @@ class Shard:
         self.sentences_key = reading.sentences_key
         with self._opened() as file:
             self.schema = file.schema_arrow
+            self._row_count = file.metadata.num_rows
+        self._partition = {key: value for key, value in reading.partition.items() if key not in self.schema.names}
+        for key in self._partition:
+            self.schema = self.schema.append(pa.field(key, pa.string()))
         self.columns = self.schema
         texts = {".".join(keys): keys for keys in _text_columns(self.schema)}
         if reading.field not in texts:
@@ -44,23 +48,30 @@ class Shard:
 
     @contextmanager
     def _opened(self) -> Iterator[Any]:
-        with open(self._path, "rb") as stream:
-            try:
-                yield pq.ParquetFile(stream, buffer_size=_BUFFER_BYTES, pre_buffer=False)
-            except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
-                cause = " ".join(str(error).split())
-                raise InputError(f"cannot be read as Parquet: {cause}", self.source) from None
+        with open(self._path, "rb") as stream, self._read_errors():
+            yield pq.ParquetFile(stream, buffer_size=_BUFFER_BYTES, pre_buffer=False)
+
+    @contextmanager
+    def _read_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
+            cause = " ".join(str(error).split())
+            raise InputError(f"cannot be read as Parquet: {cause}", self.source) from None
 
     def batches(self) -> Iterator[Any]:
         with self._opened() as file:
-            yield from file.iter_batches(_BATCH_ROWS, use_threads=False)
+            for batch in file.iter_batches(_BATCH_ROWS, use_threads=False):
+                for key, value in self._partition.items():
+                    batch = batch.append_column(key, pa.array([value] * len(batch), pa.string()))
+                yield batch
 
     def records(self) -> Iterator[Numbered]:
         names = [column.name for column in self.schema if not _holds_bytes(column.type)]
         size = os.path.getsize(self._path)
         number = 0
-        with self._opened() as file:
-            for batch in file.iter_batches(_BATCH_ROWS, use_threads=False):
+        with self._read_errors():
+            for batch in self.batches():
                 for values in zip(*(_values(batch[name]) for name in names), strict=True):
                     number += 1
                     record = dict(zip(names, values, strict=True))
@@ -68,7 +79,7 @@ class Shard:
                         record.pop(self.sentences_key, None)
                     yield number, record
                 if self._on_read:
-                    self._on_read(size * len(batch) // file.metadata.num_rows)
+                    self._on_read(size * len(batch) // self._row_count)
 
     def writer(self, stream: IO[bytes], adds_sentences: bool, again: bool) -> "_Writer":
         return _Writer(self, stream, adds_sentences)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from urdutools.errors import InputError
 from urdutools.formats.conllu import id_part
 from urdutools.formats.dumps import DUMPS, FOLDER, TABLE_ENDINGS
-from urdutools.formats.dumps.folders import described, list_folder
+from urdutools.formats.dumps.folders import described, list_folder, partition_of
 from urdutools.formats.dumps.output import placed
 from urdutools.formats.dumps.records import DocumentTable, Numbered, Reading, blocks_of, stop
 from urdutools.formats.reader import Reader
@@ -66,9 +66,9 @@ class Sources:
         layout = Layout("jsonl", field=text_key, sentences_key=self.reader.sentences_key, dump=dump, output=output)
         return replace(layout, written_back=output) if written_back else layout
 
-    def _file(self, path: str) -> Iterator[Block]:
+    def _file(self, path: str, name_in_folder: str = "") -> Iterator[Block]:
         if dump := self._table_kind(path):
-            yield from self._table(path, dump)
+            yield from self._table(path, dump, partition_of(name_in_folder))
             return
         parted = self.blank_lines or self.reader.wrapped
         for block in replace(self._files, wrapped=parted).blocks(path):
@@ -106,11 +106,18 @@ class Sources:
             return None
         return kind or ("tsv" if self.reader.field.isdecimal() and ending != ".jsonl" else None)
 
-    def _table(self, path: str, dump: str) -> Iterator[Block]:
+    def _table(self, path: str, dump: str, partition: dict[str, str | None]) -> Iterator[Block]:
         reader = self.reader
         written_back = self._layout(dump).written_back == dump
         reading = Reading(
-            reader.field, reader.encoding, self.sheet, reader.sentences_key, written_back, self.on_bad, reader.on_read
+            field=reader.field,
+            encoding=reader.encoding,
+            sheet=self.sheet,
+            sentences_key=reader.sentences_key,
+            written_back=written_back,
+            on_bad=self.on_bad,
+            on_read=reader.on_read,
+            partition=partition,
         )
         table = _open_table(path, dump, reading)
         records = table.records()
@@ -135,7 +142,7 @@ class Sources:
             yield from self._prefixed(blocks, os.path.normpath(folder) if several else "")
         else:
             for path, name in names.items():
-                yield from self._prefixed(self._file(path), name)
+                yield from self._prefixed(self._file(path, os.path.relpath(path, folder)), name)
 
     def _documents(self, names: dict[str, str]) -> Iterator[dict[str, str]]:
         """A record for each text file. One that is longer than a block, or parted by blank lines, has several."""

@@ -4,7 +4,7 @@ import io
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from urdutools.errors import InputError, extra
 from urdutools.formats.dumps.headings import HEAD_ROWS, find_heading
@@ -68,8 +68,10 @@ class _Writer:
         last_column = openpyxl.utils.get_column_letter(sheet.max_column)
         gone = 0
         for number in range(table.heading.rows + 1, last_row + 1):
-            if number in self._texts and self._texts[number] != table.text(number):
-                cell = sheet.cell(number, table.heading.place + 1)
+            cell = sheet.cell(number, table.heading.place + 1)
+            # A formula's stored result is not saved, so the next command would find no text.
+            is_computed = cell.data_type == "f" and bool(table.text(number))
+            if number in self._texts and (is_computed or self._texts[number] != table.text(number)):
                 cell.value = self._texts[number]
                 cell.data_type = "s"  # Never a formula.
             if number in dropped:
@@ -78,6 +80,15 @@ class _Writer:
                 sheet.move_range(f"A{number}:{last_column}{number}", rows=-gone, translate=True)
         if gone:
             sheet.delete_rows(last_row - gone + 1, gone)
+            _move_links(sheet)
         content = io.BytesIO()
         book.save(content)
         self._stream.write(content.getvalue())
+
+
+def _move_links(sheet: Any) -> None:
+    """openpyxl leaves the link of a moved cell at its old place, where it would belong to another document."""
+    for cells in sheet.iter_rows():
+        for cell in cells:
+            if cell.hyperlink:
+                cell.hyperlink.ref = cell.coordinate
