@@ -1,6 +1,7 @@
 """Labelled sentences held in memory, as learners and scorers read them."""
 
 import os
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -130,10 +131,10 @@ def read_corpus(
             corpus.names = CONLLU_FIELDS[1:] if table.conllu else table.block.layout.header
         del corpus.columns[table.width :]
         for index, values in enumerate(corpus.columns):
-            values += table.column(index).strings()
+            values += map(sys.intern, table.column(index).strings())  # So that each distinct string is held once.
         corpus.bounds = np.append(corpus.bounds, table.bounds[1:] + len(corpus))
         labels = label_column(table, "upos" if field == "lemma" else column).strings()
-        corpus.labels += labels
+        corpus.labels += map(sys.intern, labels)
         if BLANK in labels and not first_blank:
             first_blank = table.block.error(UNTAGGED, table.line_numbers[table.rows[labels.index(BLANK)]])
         if lemma_column or field == "lemma":

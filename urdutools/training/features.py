@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from urdutools.arrays.batches import padded, padded_places
+from urdutools.arrays.hashing import KeyIndex
 from urdutools.arrays.types import Array, Codes, Index
 from urdutools.errors import InputError
 from urdutools.models.attributes import SPELLING_ATTRIBUTES, Words, WordTable
@@ -59,8 +60,13 @@ class Features:
         cls, templates: list[Template], hashes: Codes, arrays: dict[str, Array], sources: list[Source]
     ) -> "Features":
         """From hashes: (templates, tokens)."""
-        keys, ids = np.unique(hashes, return_inverse=True)
-        return cls(templates, keys, ids.reshape(hashes.shape).T, arrays, sources)
+        # A template at a time, as numbering all the hashes at once takes six times their memory.
+        keys = np.unique(np.concatenate([np.zeros(0, np.uint64), *map(np.unique, hashes)]))
+        index = KeyIndex(keys)
+        ids = np.empty(hashes.shape, np.int32)
+        for row, template_hashes in enumerate(hashes):
+            ids[row] = index.find(template_hashes)
+        return cls(templates, keys, ids.T, arrays, sources)
 
     @property
     def texts(self) -> list[str]:
@@ -99,7 +105,9 @@ def find_features(examples: Examples, preset: str = "default", also: tuple[str, 
     def read(cell: Cell) -> Array:
         return values[cell.column, cell.attribute][slots + cell.offset]
 
-    hashes = Hasher(templates)(read, len(examples.corpus))
+    hashes = np.empty((len(templates), len(slots)), np.uint64)
+    for row, template in enumerate(templates):  # One at a time, as a hasher holds several copies of its result.
+        hashes[row] = Hasher([template])(read, len(slots))
     return Features.of(templates, hashes, table.arrays(), outside.sources)
 
 

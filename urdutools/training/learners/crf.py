@@ -71,6 +71,7 @@ def crfsuite_tagger(ids: Index, gold: Index, bounds: Index, settings: Settings) 
         trainer.append(names[ids[start:end]].tolist(), names[gold[start:end]].tolist())
     ctypes.CDLL(None).srand(settings.seed + 1)  # The online algorithms shuffle by the C library's rand().
     content = _trained_model(trainer)
+    trainer.clear()  # Its copy of the corpus takes 16 bytes for each feature of each token.
     tagger = pycrfsuite.Tagger()
     with tagger.open_inmemory(content):
         yield tagger
