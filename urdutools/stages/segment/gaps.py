@@ -1,16 +1,18 @@
 """Labels the gaps between letters, by a CRF or by maximum matching."""
 
 from collections.abc import Callable
+from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
-from urdutools.arrays.types import Index, Mask, Scores
+from urdutools.arrays.types import Array, Index, Mask, Scores
 from urdutools.models.decoding.viterbi import viterbi
 from urdutools.models.header import GapsHeader
 from urdutools.models.model import Model, stored
 from urdutools.models.scorers.linear import read_weights
 from urdutools.models.scorers.scorer import stored_transitions
-from urdutools.models.templates import Hasher, parse_templates
+from urdutools.models.templates import Cell, Hasher, parse_templates
 from urdutools.stages.segment.counts import WordCounts
 from urdutools.stages.segment.evidence import Evidence
 from urdutools.stages.segment.lattice import WordLattice
@@ -19,6 +21,7 @@ from urdutools.stages.segment.letters import NON_JOINER, SPACE, Letters
 LABELS = ("inside", "word", "compound")
 INSIDE, WORD, COMPOUND = range(3)
 Labeller = Callable[[Letters], Index]
+_SLICE_GAPS = 2048  # The hashes of so many gaps stay in the processor's cache.
 
 
 def open_gaps(letters: Letters, lattice: WordLattice, least_odds: float) -> Mask:
@@ -46,15 +49,19 @@ class GapModel:
         size = self._weights.shape[1]
 
         def emissions(slots: Index, candidates: Index) -> Scores:
-            found = self._features.find(self._hasher(Evidence(letters, self._word_counts, lattice, slots), len(slots)))
-            scores = np.zeros((len(slots), size), np.float32)
-            for rows in found:
-                scores += self._weights.take(rows, axis=0)
+            evidence = cache(Evidence(letters, self._word_counts, lattice, slots))
+            parts = pairwise([*range(0, len(slots), _SLICE_GAPS), len(slots)])
+            scores = np.concatenate([self._sums(evidence, *part) for part in parts])
             scores[:, INSIDE] += np.where(letters.before.take(slots) == SPACE, -self._closing_cost, self._cutting_cost)
             return scores.T
 
         candidates = np.where(asked[:, None], np.arange(size, dtype=np.uint8), np.uint8(size))
         return viterbi(candidates, emissions, self._transitions) * asked
+
+    def _sums(self, evidence: Callable[[Cell], Array], start: int, end: int) -> Scores:
+        """(gaps, labels): the summed weights of the features of a slice of the evidence's gaps."""
+        hashes = self._hasher(lambda cell: evidence(cell)[start:end], end - start)  # (templates, gaps)
+        return self._weights.take(self._features.find(hashes), axis=0).sum(axis=0)
 
 
 class MaximumMatching:

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 import numpy as np
 
+from urdutools.arrays.batches import length_batches
 from urdutools.arrays.pieces import weave, where
 from urdutools.arrays.types import Array, Index, Mask
 from urdutools.arrays.vocabulary import TypeCache
@@ -21,7 +22,7 @@ _STOPS = f"{FULL_STOP}{COMMA}{QUESTION_MARK}{SEMICOLON}!:"
 _GLUE_OF_LABEL = np.array([cuts.SOLID, cuts.SPACE, cuts.JOINER], np.uint8)
 # These two bound the memory of one lattice. A longer run of letters is labelled in parts.
 _LINE_CHARACTERS = 4000
-_BATCH_LINES = 256
+_BATCH_CHARACTERS = 1 << 15
 
 
 def _kind(form: str, is_pure: bool) -> int:
@@ -90,11 +91,11 @@ class FromScratch:
     def _boundaries(self, text: bytes) -> tuple[Index, Index]:
         """The byte position and label of each boundary inside the lines of a text, in order."""
         lines, line_starts = _short_lines(text)
-        by_length = np.argsort(list(map(len, lines)), kind="stable")  # Lines of like length share their steps.
-        batch_positions = []
-        batch_labels = []
-        for batch in np.array_split(by_length, max(len(lines) // _BATCH_LINES, 1)):
-            letters = Letters.of([lines[index] for index in batch])
+        lengths = np.fromiter(map(len, lines), np.intp, len(lines))
+        batch_positions = [np.zeros(0, np.intp)]
+        batch_labels = [np.zeros(0, np.intp)]
+        for batch in length_batches(lengths, len(lines), _BATCH_CHARACTERS):
+            letters = Letters.of([lines[index] for index in batch.tolist()])
             labels = self._label(letters)
             self._close_protected(letters, labels)
             slots = (labels != INSIDE).nonzero()[0]
