@@ -33,6 +33,5 @@ def extra(module: str, name: str) -> ModuleType:
     try:
         return import_module(module)
     except ImportError:
-        raise UrduToolsError(
-            f"this needs {module.partition('.')[0]}; in the urdutools folder run: pip install '.[{name}]'"
-        ) from None
+        package = module.partition(".")[0]
+        raise UrduToolsError(f"this needs {package}; install it with: pip install 'urdutools[{name}]'") from None

@@ -155,8 +155,10 @@ def _templates(features: str | None) -> list[Template]:
     templates = parse_template_file(path, ATTRIBUTES.__contains__)
     for template in templates:
         for name, offset, column in template.cells:
-            if column or abs(offset) > (PADDING if name in ATTRIBUTES[:3] else 0):
-                raise InputError(f"{template.text} looks too far; see docs/segmentation.md", path)
+            reach = PADDING if name in ATTRIBUTES[:3] else 0
+            if column or abs(offset) > reach:
+                allowed = f"the offset of %{name} from -{reach} to {reach}" if reach else f"the offset of %{name} too"
+                raise InputError(f"{template.text} looks too far; the column must be 0, and {allowed}", path)
     return templates
 
 

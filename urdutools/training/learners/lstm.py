@@ -40,7 +40,7 @@ _LARGEST_BYTE = 127
 class Options(LearnerOptions):
     shared = ("features", "classes", "iterations", "silver")
 
-    min_count: int = flag(3, "drop rarer features", int, bounds=(1, None))
+    min_count: int = flag(3, "ignore features seen fewer than N times; a small corpus lowers N", int, bounds=(1, None))
     forward: bool = flag(False, "read in one direction only", bool)
     hidden: int = flag(96, "the size of its state", int, bounds=(1, 1024))
     dropout: float = flag(0.3, "the share dropped", float, bounds=(0, 0.9))
