@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from urdutools.api import Pipeline, Sentence, Tagger, analyse, normalize, segment, tokenize
     from urdutools.grammar.features import Reading
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "InputError",
     "OptionError",
