@@ -77,20 +77,30 @@ SHAPES = {
 SHAPE_NAMES = (*SHAPES, "capitalized", "other")
 # What a lexicon says of the wider shape holds for the narrower one, unless it names that too.
 WIDER = {"retweet": "mention", "reply": "mention", "smiley": "emoji"}
-# Plain words and the commonest marks are most of any text, and trying them first spares them the other patterns.
 PLAIN = URDU_LETTERS + DIACRITICS
-_PLAIN_WORD = rf"[{URDU_LETTERS}][{PLAIN}]*+(?![\pL\pM\p{{Cf}}_])"
-_PLAIN_MARK = rf"[{FULL_STOP}{COMMA}{QUESTION_MARK}()“”:](?=[\n{URDU_LETTERS}])"
+# Plain words, the commonest marks and whole numbers are most of any text, and trying them first spares them the
+# other patterns. Letters and vowel marks are given as ranges, which are tested far faster than lists.
+_LETTERS = r"\u0621-\u063A\u0641-\u064A\u0671-\u06D3"
+_VOWEL_MARKS = r"\u064B-\u065F\u0670"
+_BRACKETS = r'()\[\]“”"'
+_PLAIN_WORD = rf"[{_LETTERS}][{_LETTERS}{_VOWEL_MARKS}]*+(?![\pL\pM\p{{Cf}}_])"
+_BEFORE_PLAIN = rf"(?=[\n{_LETTERS}{_BRACKETS}\d])"
+_PLAIN_SHAPES = {
+    "punctuation": rf"[{FULL_STOP}{COMMA}{QUESTION_MARK}{_BRACKETS}‘’'.,!/\-]{_BEFORE_PLAIN}|:(?=[\n{_LETTERS}])",
+    "number": rf"\d++{_BEFORE_PLAIN}",
+}
 _SPACE = r"\s\x1c-\x1f"
 
 
 @cache
 def token_pattern(named: bool = False) -> regex.Pattern[str]:
     """Matches the token, or the white space, that starts at any character. `named` adds a group for each shape."""
-    shapes = "|".join(f"(?P<{name}>{pattern})" if named else pattern for name, pattern in SHAPES.items())
-    mark = f"(?P<punctuation>{_PLAIN_MARK})" if named else _PLAIN_MARK
-    token = rf"{_CLINGING}*+(?:{shapes}|[^{_SPACE}]){_CLINGING}*+|{_CLINGING}++"
-    return regex.compile(rf"[{_SPACE}]|{_PLAIN_WORD}|{mark}|{token}", regex.V1)
+
+    def any_of(patterns: dict[str, str]) -> str:
+        return "|".join(f"(?P<{name}>{pattern})" if named else pattern for name, pattern in patterns.items())
+
+    token = rf"{_CLINGING}*+(?:{any_of(SHAPES)}|[^{_SPACE}]){_CLINGING}*+|{_CLINGING}++"
+    return regex.compile(rf"[{_SPACE}]|{_PLAIN_WORD}|{any_of(_PLAIN_SHAPES)}|{token}", regex.V1)
 
 
 def shape_of(form: str) -> str:

@@ -100,7 +100,7 @@ def _split_chunks(chunks: list[str]) -> tuple[Array, Index]:
     offsets = byte_offsets(characters)
 
     # The pattern matches white space too, so the matches' lengths give their places.
-    matches = token_pattern().findall(text)
+    matches = token_pattern().findall(text, concurrent=False)  # Else it frees and retakes the GIL at each match.
     lengths = np.fromiter(map(len, matches), np.int32, len(matches))
     is_space = np.fromiter(map(str.isspace, matches), bool, len(matches))
     ends = lengths.cumsum()
