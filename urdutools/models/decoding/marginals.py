@@ -44,7 +44,7 @@ def marginals(inside: Mask, scores_at: Callable[[Index], Scores], transitions: S
 
 def _exp(shifted: Array) -> Array:
     """Weights for scores of at most zero. Only a score of minus infinity gets no weight."""
-    # In float32 the third decimal of a probability would depend on which sentences share its batch.
+    # In float32 the third decimal of a probability could depend on which sentences share its batch.
     weights = np.maximum(shifted, _FLOOR, dtype=np.float64)
     np.exp(weights, out=weights)
     weights[shifted == -np.inf] = 0
