@@ -1,6 +1,6 @@
 import pytest
 
-from urdutools.cli.common.learning import merged_flags
+from urdutools.learning import merged_flags
 from urdutools.training.options import Flag
 
 

@@ -8,14 +8,7 @@ from click.core import ParameterSource
 
 from urdutools.bootstrap.loop import CHOICES, Loop
 from urdutools.cli.common import options
-from urdutools.cli.common.learning import (
-    check_adapting,
-    column_for,
-    learner_options,
-    say_terms,
-    settings_from,
-    stopping_at_once,
-)
+from urdutools.cli.common.learning import check_adapting, learner_options, say_terms, stopping_at_once
 from urdutools.cli.common.progress import Progress
 from urdutools.corpus.corpus import Corpus, read_corpus
 from urdutools.corpus.reading import read_tokens
@@ -23,6 +16,7 @@ from urdutools.errors import OptionError
 from urdutools.formats.reader import Reader
 from urdutools.formats.registry import LABELLED, TABLES
 from urdutools.formats.tagsets import read_tagset
+from urdutools.learning import column_for, settings_from
 from urdutools.models.file import load_model
 from urdutools.models.header import TaggerHeader
 from urdutools.script.keys import fitting_fold

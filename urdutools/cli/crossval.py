@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from urdutools.cli.common import options
-from urdutools.cli.common.learning import learner_options, settings_from
+from urdutools.cli.common.learning import learner_options
 from urdutools.cli.common.pool import parallel_map
 from urdutools.cli.common.progress import Progress
 from urdutools.cli.common.reporting import report_options, write_report
@@ -17,6 +17,7 @@ from urdutools.evaluation import plots
 from urdutools.evaluation.report import listed
 from urdutools.formats.reader import Reader
 from urdutools.formats.registry import LABELLED
+from urdutools.learning import settings_from
 from urdutools.training.crossval import Trial, run_trial, summary
 from urdutools.training.learners import LEARNERS
 

@@ -9,20 +9,14 @@ import click
 from click.core import ParameterSource
 
 from urdutools.cli.common import options
-from urdutools.cli.common.learning import (
-    check_adapting,
-    column_for,
-    learner_options,
-    say_terms,
-    settings_from,
-    stopping_at_once,
-)
+from urdutools.cli.common.learning import check_adapting, learner_options, say_terms, stopping_at_once
 from urdutools.cli.common.progress import Progress
 from urdutools.corpus.corpus import base_names, read_corpus
 from urdutools.corpus.reading import read_tokens
 from urdutools.errors import InputError, OptionError
 from urdutools.formats.reader import Reader
 from urdutools.formats.registry import LABELLED
+from urdutools.learning import column_for, settings_from
 from urdutools.models.file import to_bytes
 from urdutools.models.header import TaggerHeader
 from urdutools.models.model import Model
