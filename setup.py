@@ -32,6 +32,7 @@ setup(
         "parquet": ["pyarrow>=18"],
         "svm": ["scikit-learn>=1.4"],
         "plot": ["matplotlib>=3.8"],
+        "spacy": ["spacy>=3.8"],
         "spark": ["urdutools[parquet]", "pyspark[sql]>=4.0"],
         "dev": [
             "urdutools[excel,parquet,svm,plot]",
@@ -54,6 +55,7 @@ setup(
         "console_scripts": [
             "urdutools = urdutools.cli.main:command",
             *(f"urdu-{name} = urdutools.cli.{name}:command" for name in COMMANDS),
-        ]
+        ],
+        "spacy_factories": ["urdutools = urdutools.spacy:make_component"],
     },
 )

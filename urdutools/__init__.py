@@ -1,16 +1,20 @@
 """Fast tools for Urdu text: normalize, tokenize, segment and tag."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from urdutools.errors import InputError, OptionError, UrduToolsError
 from urdutools.forking import starting
 
 if TYPE_CHECKING:
-    from urdutools.api import Pipeline, Sentence, Tagger, analyse, normalize, segment, tokenize
+    from urdutools.api import Entity, Pipeline, Sentence, Tagger, analyse, normalize, segment, tokenize
+    from urdutools.api.evaluation import evaluate
+    from urdutools.api.training import train
     from urdutools.grammar.features import Reading
 
 __version__ = "0.2.0"
 __all__ = [
+    "Entity",
     "InputError",
     "OptionError",
     "Pipeline",
@@ -19,10 +23,14 @@ __all__ = [
     "Tagger",
     "UrduToolsError",
     "analyse",
+    "evaluate",
     "normalize",
     "segment",
     "tokenize",
+    "train",
 ]
+# These have modules of their own, which a program that only tags need not load.
+_MODULES = {"evaluate": "urdutools.api.evaluation", "train": "urdutools.api.training"}
 
 
 def __getattr__(name: str) -> object:
@@ -30,7 +38,6 @@ def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     with starting:
-        from urdutools import api
-
-    globals()[name] = getattr(api, name)
+        module = import_module(_MODULES.get(name, "urdutools.api"))
+    globals()[name] = getattr(module, name)
     return globals()[name]

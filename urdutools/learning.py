@@ -15,9 +15,10 @@ from urdutools.models.decoding.constraints import read_lexicon
 from urdutools.models.header import TaggerHeader
 from urdutools.models.model import Model
 from urdutools.models.sources import Source
+from urdutools.script.keys import FOLDINGS
 from urdutools.training.learners import LEARNERS, learner_module
 from urdutools.training.options import Flag
-from urdutools.training.settings import Settings, check_settings_apply
+from urdutools.training.settings import DEFAULT_LEARNER, Settings, check_settings_apply
 
 
 def merged_flags(by_learner: Mapping[str, Mapping[str, Flag]]) -> dict[str, Flag]:
@@ -31,6 +32,23 @@ def merged_flags(by_learner: Mapping[str, Mapping[str, Flag]]) -> dict[str, Flag
 
 
 LEARNER_FLAGS = merged_flags({learner: learner_module(learner).Options.flags() for learner in LEARNERS})
+
+
+ITERATIONS = (1, 100_000)  # The least and the most. More would be a slip, as no learner gains by them.
+# The settings that are no one learner's own, with the values that they may have.
+SHARED_FLAGS = {
+    "learner": Flag("how to learn", DEFAULT_LEARNER, choices=list(LEARNERS)),
+    "features": Flag("a preset or a template file", None),
+    "classes": Flag("a file of word classes, or none", None),
+    "field": Flag("the field that the model fills", None),
+    "lexicon": Flag("tags that a word always gets", None, Path),
+    "silver": Flag("machine-tagged text", None, Path),
+    "fold": Flag("how spelling variants are merged", None, choices=FOLDINGS),
+    "iterations": Flag("the most passes over the data", None, int, bounds=ITERATIONS),
+    "decompose": Flag("how bundles are split", None, choices=("none", "single", "pair", "triple")),
+    "voting": Flag("how their classifiers are joined", None, choices=("majority", "hierarchical")),
+    "seed": Flag("of all random choices", 0, int, bounds=(0, None)),
+}
 
 
 def settings_from(

@@ -37,7 +37,8 @@ def tag(
     """The frame with one more column, `into`: the sentences of `field`, as `urdu-tag` writes them in JSONL."""
     if pipeline is not None and not isinstance(pipeline, Pipeline):
         raise OptionError(f"a Pipeline is needed, not {type(pipeline).__name__}; name the text's column with field=")
-    return tag_by_plan(frame, replace((pipeline or Pipeline()).plan, offsets=offsets), field, into)
+    plan = (pipeline or Pipeline()).plan
+    return tag_by_plan(frame, replace(plan, offsets=offsets or plan.offsets), field, into)
 
 
 def tag_by_plan(frame: "DataFrame", plan: Plan, field: str, into: str = _SENTENCES) -> "DataFrame":

@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, TypeVar
 from weakref import WeakSet
 
@@ -18,9 +18,13 @@ from urdutools.models.header import MorphHeader, TaggerHeader
 from urdutools.pipeline import Job, Plan
 from urdutools.streams.blocks import Block, Layout
 from urdutools.streams.reader import BLOCK_BYTES, unix_lines
+from urdutools.tokens import Tokens
 
 Item = TypeVar("Item", bound=Sequence[Any])
 Answer = TypeVar("Answer")
+
+BATCH_TOKENS = 100_000  # About a block's worth.
+BYTE_ORDER_MARK = "\N{ZERO WIDTH NO-BREAK SPACE}"
 
 
 class Runner:
@@ -35,13 +39,13 @@ class Runner:
         self.lock = threading.Lock()
         with starting:
             # A new job must not depend on the models' files being still there.
-            models = tuple(map(load_model, plan.models))
-            self._loaded_plan = replace(plan, models=models)
+            self.models = tuple(map(load_model, plan.models))
+            self._loaded_plan = replace(plan, models=self.models)
             self._job: Job | None = Job(self._loaded_plan)
             _runners.add(self)
         self._has_run = False
-        fields = [model.header.field for model in models if isinstance(model.header, TaggerHeader)]
-        fields += ["feats" for model in models if isinstance(model.header, MorphHeader)]
+        fields = [model.header.field for model in self.models if isinstance(model.header, TaggerHeader)]
+        fields += ["feats" for model in self.models if isinstance(model.header, MorphHeader)]
         if repeated := [field for field in fields if fields.count(field) > 1]:
             raise OptionError(f"two models fill the field {repeated[0]}; give each a Pipeline of its own")
 
@@ -51,6 +55,15 @@ class Runner:
                 return self._lend(call)
             with starting:
                 return self._lend(call)
+
+    def annotated(self, sentences: Sequence[Sequence[str]]) -> Tokens:
+        """The words of sentences that are already tokenized, with the models' annotations."""
+        try:
+            tokens = Tokens.of(sentences)
+        except UnicodeEncodeError:
+            raise InputError("a word holds half a surrogate pair") from None
+        self.run(partial(Job.annotate, tokens=tokens))
+        return tokens
 
     def _lend(self, call: Callable[[Job], Answer]) -> Answer:
         job = self._job or Job(self._loaded_plan)
@@ -96,7 +109,7 @@ def shared_runner(plan: Plan) -> Runner:
 
 def text_blocks(text: str, wrapped: bool = False, line: int = 1) -> Iterator[Block]:
     try:
-        data = unix_lines(checked_string(text).removeprefix("\N{ZERO WIDTH NO-BREAK SPACE}").encode())
+        data = unix_lines(checked_string(text).removeprefix(BYTE_ORDER_MARK).encode())
     except UnicodeEncodeError as error:
         raise InputError("the text holds half a surrogate pair", line=line + text.count("\n", 0, error.start)) from None
     return Block(data, Layout("text", multiline=wrapped), line=line).cut(BLOCK_BYTES)

@@ -1,11 +1,10 @@
 """Tags words or raw text."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from itertools import islice
-
-import numpy as np
+from pathlib import Path
 
 from urdutools.api.arguments import (
     ModelName,
@@ -15,44 +14,46 @@ from urdutools.api.arguments import (
     checked_string,
     checked_words,
 )
-from urdutools.api.runner import Stages, batches, text_blocks
-from urdutools.errors import InputError, OptionError
+from urdutools.api.batch import TextBatch
+from urdutools.api.runner import BATCH_TOKENS, Stages, batches, text_blocks
+from urdutools.api.sentence import Sentence, sentences_of
+from urdutools.errors import OptionError
 from urdutools.models.decoding.constraints import Lexicon
+from urdutools.models.file import save_model
+from urdutools.models.model import Model
 from urdutools.pipeline import DEFAULT_MODELS, Job, Plan
 from urdutools.script.spelling import Spelling
 from urdutools.stages.segment.options import Segmenting
 from urdutools.streams.reader import BLOCK_BYTES
-from urdutools.tokens import Tokens
-
-_BATCH_TOKENS = 100_000
-
-
-@dataclass(slots=True)
-class Sentence:
-    text: str
-    tokens: list[str]
-    tags: dict[str, list[str]]  # By field, such as "upos" and "xpos": a value for each token.
 
 
 class Tagger(Stages):
     """One model, bundled or from a file, for text that is already tokenized."""
 
-    def __init__(self, model: ModelName = "upos", *, exact: bool = False, lexicon: Lexicon | None = None) -> None:
-        super().__init__(Plan(models=(checked_model(model),), exact=exact, lexicon=checked_lexicon(lexicon)))
+    def __init__(
+        self, model: ModelName | Model = "upos", *, exact: bool = False, lexicon: Lexicon | None = None
+    ) -> None:
+        named = model if isinstance(model, Model) else checked_model(model)
+        super().__init__(Plan(models=(named,), exact=exact, lexicon=checked_lexicon(lexicon)))
 
     def tag(self, words: Sequence[str]) -> list[str]:
         return next(self.tag_many([words]))
 
     def tag_many(self, sentences: Iterable[Sequence[str]]) -> Iterator[list[str]]:
         """The tags of each sentence. Much faster than `tag` in a loop."""
-        for batch in batches(map(checked_words, checked_list(sentences, "sentences")), _BATCH_TOKENS):
-            try:
-                tokens = Tokens.of(batch)
-            except UnicodeEncodeError:
-                raise InputError("a word holds half a surrogate pair") from None
-            self._runner.run(partial(Job.annotate, tokens=tokens))
-            tags = iter(tokens.annotations[0].strings())
+        for batch in batches(map(checked_words, checked_list(sentences, "sentences")), BATCH_TOKENS):
+            tags = iter(self._runner.annotated(batch).annotations[0].strings())
             yield from (list(islice(tags, len(words))) for words in batch)
+
+    def save(self, path: str | Path) -> None:
+        """Writes the model's file. `exact` and `lexicon` are settings of this object, and are not saved."""
+        if not isinstance(path, str | Path):
+            raise OptionError(f"a model is saved to a path, not to {type(path).__name__}")
+        save_model(self._model, path)
+
+    @property
+    def _model(self) -> Model:
+        return self._runner.models[0]
 
 
 class Pipeline(Stages):
@@ -71,6 +72,7 @@ class Pipeline(Stages):
         exact: bool = False,
         lexicon: Lexicon | None = None,
         confidence: bool = False,
+        offsets: bool = False,
     ) -> None:
         names = [models] if isinstance(models, ModelName) or not isinstance(models, Iterable) else models
         listed = tuple(map(checked_string, checked_list(words, "words")))
@@ -88,6 +90,7 @@ class Pipeline(Stages):
             exact=exact,
             lexicon=checked_lexicon(lexicon),
             confidence=confidence,
+            offsets=offsets,
         )
         super().__init__(plan)
 
@@ -97,17 +100,21 @@ class Pipeline(Stages):
     def many(self, texts: Iterable[str]) -> Iterator[list[Sentence]]:
         """The sentences of each text. Much faster than calls in a loop."""
         for batch in batches(map(checked_string, checked_list(texts, "texts")), BLOCK_BYTES // 2):
-            results: list[list[Sentence]] = [[] for _ in batch]
-            last_lines = np.cumsum([text.count("\n") + 2 for text in batch])
-            for block in text_blocks("\n\n".join(batch), self._runner.plan.wrapped):
-                tokens, lines = self._runner.run(partial(Job.analyse, text=block.data))
-                fields = [annotation.field for annotation in tokens.annotations]
-                columns = [tokens.forms.strings(), *(annotation.strings() for annotation in tokens.annotations)]
-                parts = map(tokens.by_sentence, columns)
-                owners = last_lines.searchsorted(lines + block.line).tolist()
-                for owner, text, forms, *tags in zip(owners, tokens.texts.list(), *parts, strict=True):
-                    results[owner].append(Sentence(text.decode(), forms, dict(zip(fields, tags, strict=True))))
-            yield from results
+            yield from self._sentences(batch)
+
+    def _sentences(self, texts: list[str]) -> list[list[Sentence]]:
+        results: list[list[Sentence]] = [[] for _ in texts]
+        batch = TextBatch(texts)
+        for block in batch.blocks(self.plan.wrapped):
+            tokens, lines = self._runner.run(partial(Job.analyse, text=block.data))
+            offsets = None
+            if self.plan.offsets:
+                ranges = tokens.annotations.pop(0)
+                offsets = batch.offsets(block, ranges, lines.repeat(tokens.sizes))
+            owners = batch.owners(lines + (block.line - 1)).tolist()
+            for owner, sentence in zip(owners, sentences_of(tokens, offsets), strict=True):
+                results[owner].append(sentence)
+        return results
 
     def conllu(self, text: str, *, id_prefix: str = "", first_line: int = 1) -> str:
         """The text as CoNLL-U. Give each shard of a corpus its own prefix, or the number of its first line."""

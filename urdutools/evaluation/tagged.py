@@ -1,8 +1,9 @@
 """Reads files to be compared as arrays of numbers, and lines two of them up."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from urdutools.corpus.reading import read_blocks, read_tables
 from urdutools.errors import InputError
 from urdutools.formats.labels import label_column
 from urdutools.formats.reader import Reader
-from urdutools.formats.table import read_table
+from urdutools.formats.table import Table, read_table
 from urdutools.script.letters import ZWNJ
 from urdutools.stages.chunks import find_chunks
 from urdutools.streams.reader import source_name
@@ -37,6 +38,18 @@ class Tagged:
         return len(self.forms)
 
 
+class LabelledPart(NamedTuple):
+    """A block's tokens, with the line and the label of each."""
+
+    tokens: Tokens
+    lines: Index
+    labels: Pieces
+
+    @classmethod
+    def of(cls, table: Table, column: str | None) -> "LabelledPart":
+        return cls(table, table.source_lines(np.arange(len(table))), label_column(table, column))
+
+
 class Names:
     """The strings behind the numbers, which all the files of one comparison share."""
 
@@ -51,15 +64,20 @@ class Names:
         parts = []
         for table in read_tables([path], reader):
             column = column or (field if table.conllu else None)
-            lines = table.source_lines(np.arange(len(table)))
-            labels = self._labels.lookup(label_column(table, column))
-            parts.append(self._part(table, lines, labels))
+            parts.append(self._labelled(LabelledPart.of(table, column)))
         return replace(self._whole(path, parts), column=column)
+
+    def of_parts(self, source: str, parts: Iterable[LabelledPart], column: str | None) -> Tagged:
+        """The same for labels that are in memory."""
+        return replace(self._whole(source, list(map(self._labelled, parts))), column=column)
 
     def read_words(self, path: str, reader: Reader) -> Tagged:
         """The tokens alone. In text, spaces part them and a line is a sentence."""
         parts = [self._part(tokens, lines, np.zeros(len(lines), np.intp)) for tokens, lines in _words(path, reader)]
         return self._whole(path, parts)
+
+    def _labelled(self, part: LabelledPart) -> tuple[Index, ...]:
+        return self._part(part.tokens, part.lines, self._labels.lookup(part.labels))
 
     def _part(self, tokens: Tokens, lines: Index, labels: Index) -> tuple[Index, ...]:
         return self._forms.lookup(tokens.forms), labels, tokens.last, lines

@@ -11,7 +11,7 @@ from click.core import ParameterSource
 
 from urdutools.cli.common import options
 from urdutools.errors import OptionError
-from urdutools.learning import LEARNER_FLAGS
+from urdutools.learning import ITERATIONS, LEARNER_FLAGS, SHARED_FLAGS
 from urdutools.models.model import Model
 from urdutools.script.keys import FOLDINGS
 from urdutools.training.adaptation.adapt import SETTINGS_READ
@@ -66,7 +66,7 @@ learner_options = options.together(
         type=click.Choice(FOLDINGS),
         help="How spelling variants are merged (default: urdu if the corpus is Urdu).",
     ),
-    click.option("--iterations", type=click.IntRange(1, 100_000), metavar="N", help="The most passes over the data."),
+    click.option("--iterations", type=click.IntRange(*ITERATIONS), metavar="N", help="The most passes over the data."),
     click.option(
         "--silver",
         type=options.PATH,
@@ -76,10 +76,12 @@ learner_options = options.together(
     *(_option(name, flag) for name, flag in LEARNER_FLAGS.items()),
     click.option(
         "--decompose",
-        type=click.Choice(("none", "single", "pair", "triple")),
+        type=click.Choice(SHARED_FLAGS["decompose"].choices),
         help="Learn A=x|B=y tags whole, or by classifiers of one to three attributes (default: by their number).",
     ),
-    click.option("--voting", type=click.Choice(("majority", "hierarchical")), help="How those classifiers are joined."),
+    click.option(
+        "--voting", type=click.Choice(SHARED_FLAGS["voting"].choices), help="How those classifiers are joined."
+    ),
     options.seed,
 )
 

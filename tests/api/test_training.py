@@ -1,0 +1,110 @@
+import json
+import pickle
+import subprocess
+import sys
+
+import pytest
+
+from tests.helpers import DATA, ROOT, run
+from urdutools import InputError, OptionError, Tagger, evaluate, train
+from urdutools.corpus.corpus import read_corpus
+from urdutools.models.file import load_model
+
+TRAIN = DATA / "train.tsv"
+TEST = DATA / "test.tsv"
+WORDS = ["وہ", "گھر", "گیا"]
+PAIRS = [list(zip(WORDS, ["PRON", "NOUN", "VERB"], strict=True))]
+
+
+@pytest.mark.parametrize(
+    ("settings", "flags"),
+    [
+        ({"c2": 1, "iterations": 5, "dev": TEST}, ["--c2", 1, "--iterations", 5, "--dev", TEST]),
+        ({"learner": "hmm", "guesser": "none", "column": 2}, ["--learner", "hmm", "--guesser", "none", "--column", 2]),
+        ({"base": "upos", "terms": "CC0"}, ["--base", "upos", "--terms", "CC0"]),
+    ],
+)
+def test_the_saved_file_is_that_of_the_command(settings, flags, tmp_path):
+    run("train", *flags, "-o", tmp_path / "command", TRAIN)
+    train(TRAIN, **settings).save(tmp_path / "python")
+    assert (tmp_path / "python").read_bytes() == (tmp_path / "command").read_bytes()
+
+
+def test_pairs_teach_what_their_file_does(toy, toy_model):
+    tagger = train(toy.sentences(), classes="none")
+    pairs = read_corpus([str(TEST)]).sentences()
+    assert evaluate(tagger, pairs) == evaluate(Tagger(toy_model), TEST)
+    assert pickle.loads(pickle.dumps(tagger)).tag(WORDS) == tagger.tag(WORDS)
+
+
+def test_a_trained_tagger_can_be_adapted(tmp_path):
+    base = train(PAIRS * 3, classes="none", lexicon={"کل": "ADV"})
+    adapted = train([[("وہ", "PRON"), ("گھر", "PLACE"), ("گیا", "VERB")]], base=base, dev=PAIRS)
+    assert adapted.tag([*WORDS, "کل"]) == ["PRON", "PLACE", "VERB", "ADV"]
+    assert base.tag(WORDS)[1] == "NOUN"
+    adapted.save(tmp_path / "model")
+    assert load_model(tmp_path / "model").header.scores == {"dev accuracy": 66.67}
+
+
+@pytest.mark.parametrize("model", ["upos", "cle"])
+def test_evaluate_gives_the_figures_of_the_command(model, tmp_path):
+    gold = tmp_path / "gold.conllu"
+    gold.write_text(run("tag", "-m", "upos", "-m", "cle", DATA / "news.txt"), "utf-8")
+    gold = TEST if model == "upos" else gold
+    printed = run("eval", "--json", "-m", model, gold, "-", stdin=run("tag", "-m", model, gold))
+    assert evaluate(Tagger(model), gold) == json.loads(printed)
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        ([], "no tagged words"),
+        (None, "list of sentences"),
+        (PAIRS[0], "sentence 1: 'وہ' is not a"),
+        ([*PAIRS, [("گھر", None)]], "sentence 2"),
+        ([[("گھر\n", "NOUN")]], "on one line"),
+        ([*PAIRS, [("گھر", "_")]], "sentence 2: the word has _"),
+    ],
+)
+def test_wrong_pairs_are_named(data, message, toy_model):
+    with pytest.raises(InputError, match=message):
+        train(data)
+    with pytest.raises(InputError, match=message):
+        evaluate(Tagger(toy_model), data)
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"epochs": 3}, "no setting epochs"),
+        ({"learner": "bert"}, "one of crf"),
+        ({"iterations": 0}, "from 1 to"),
+        ({"iterations": "3"}, "whole number"),
+        ({"c1": float("nan")}, "from 0 to"),
+        ({"order": 2}, "does not apply"),
+        ({"base": "upos", "c1": 1}, "c1 does not apply"),
+        ({"column": "upos"}, "pairs have none"),
+    ],
+)
+def test_a_setting_that_cannot_work_is_refused(settings, message):
+    with pytest.raises(OptionError, match=message):
+        train(PAIRS, **settings)
+
+
+def test_evaluate_refuses_what_it_cannot_score():
+    with pytest.raises(InputError, match="one tagset"):
+        evaluate(Tagger("cle"), TEST)
+    with pytest.raises(OptionError, match="several fields"):
+        evaluate(Tagger("morph"), TEST)
+    with pytest.raises(OptionError, match="Tagger is needed"):
+        evaluate(TEST, Tagger())
+
+
+def test_imports_wait_until_they_are_needed():
+    script = """
+import sys, urdutools
+assert "numpy" not in sys.modules
+urdutools.Pipeline
+assert not {"spacy", "click", "urdutools.training", "urdutools.evaluation"} & set(sys.modules)
+"""
+    subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True)
