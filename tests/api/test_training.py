@@ -8,7 +8,7 @@ import pytest
 from tests.helpers import DATA, ROOT, run
 from urdutools import InputError, OptionError, Tagger, evaluate, train
 from urdutools.corpus.corpus import read_corpus
-from urdutools.models.file import load_model
+from urdutools.models.file import load_model, to_bytes
 
 TRAIN = DATA / "train.tsv"
 TEST = DATA / "test.tsv"
@@ -27,7 +27,7 @@ PAIRS = [list(zip(WORDS, ["PRON", "NOUN", "VERB"], strict=True))]
 def test_the_saved_file_is_that_of_the_command(settings, flags, tmp_path):
     run("train", *flags, "-o", tmp_path / "command", TRAIN)
     train(TRAIN, **settings).save(tmp_path / "python")
-    assert (tmp_path / "python").read_bytes() == (tmp_path / "command").read_bytes()
+    assert (tmp_path / "python").read_bytes() == to_bytes(load_model(tmp_path / "command"))
 
 
 def test_pairs_teach_what_their_file_does(toy, toy_model):
