@@ -107,7 +107,7 @@ def judged_examples(
     features: dict[str, list[Scores]] = {name: [] for name in JUDGES}
     rights: dict[str, list[Mask]] = {name: [] for name in JUDGES}
     for blocks, counts in texts:
-        proposer = Proposer(GapModel(model.part("repair"), counts), counts, ())
+        proposer = Proposer(GapModel(model.part("repair"), counts), counts, (), (), by_grammar=True)
         witness = Witness(counts, arrays)
         for tokens in filter(len, blocks):
             for number, name in enumerate(JUDGES):

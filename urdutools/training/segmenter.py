@@ -77,7 +77,8 @@ def train_segmenter(
 ) -> Model:
     """`raw` text only adds to the counts. Runs `for_repair` have right spaces but do not mark their compounds.
 
-    `edited` text is counted too, and trains the judges of repair, to which `names` are known words.
+    `edited` text is counted too, and trains the judges of repair, to which `names` are known words. They read
+    the grammar, and so bring its terms into the model.
     """
     if sum(run.count(" ") for run in runs) < 20:
         raise InputError("too little spaced Urdu text to learn word boundaries from")
@@ -112,7 +113,8 @@ def train_segmenter(
     header.protected = _outnumbered(runs, WordCounts(arrays))
     for name, by_part in examples.items():
         model.parts[name] = _fit(name, by_part, part_counts[:_PARTS], templates, settings)
-    add_judges(model, list(map(HeldOut, texts, part_counts)), names, settings.seed)
+    if edited:
+        add_judges(model, list(map(HeldOut, texts, part_counts)), names, settings.seed)
     if "listed.keys" in model.arrays:
         header.sources = merged(header.sources, GRAMMAR_SOURCES)
     if any(ZWNJ in run for run in runs):

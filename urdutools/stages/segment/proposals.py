@@ -121,11 +121,20 @@ class _Words(NamedTuple):
 
 
 class Proposer:
-    """Words in `protected` are neither split nor joined to a neighbour, and pairs in `apart` are not joined."""
+    """Words in `protected` are neither split nor joined to a neighbour, and pairs in `apart` are not joined.
+
+    Without `by_grammar` nothing of the grammar is read, whose lexicon is not for commercial use.
+    """
 
     def __init__(
-        self, label: Labeller, word_counts: WordCounts, protected: Collection[str], apart: Collection[str] = ()
+        self,
+        label: Labeller,
+        word_counts: WordCounts,
+        protected: Collection[str],
+        apart: Collection[str],
+        by_grammar: bool,
     ) -> None:
+        self._by_grammar = by_grammar
         self._label = label
         self._word_counts = word_counts
         self._protected_hashes = Letters.of(list(protected)).line_hashes
@@ -225,12 +234,17 @@ class Proposer:
 
     def _boundaries(self, words: list[str], letters: Letters, may_change: Mask) -> tuple[Index, Index]:
         """The slots before which the model or the grammar would cut, and those of them where the grammar would."""
-        verbs, stays_whole = verb_boundaries(words, letters, self._word_counts)
+        verbs, stays_whole = self._verb_boundaries(words, letters)
         verbs = verbs[(verbs > 0) & may_change]
         proposed = (self._label(letters) == WORD).nonzero()[0]
         proposed = proposed[(may_change & ~stays_whole).take(letters.line_of(proposed))]
         verbs = np.union1d(verbs, self._inner_verbs(letters, np.union1d(proposed, verbs)))
         return np.union1d(proposed, verbs), verbs
+
+    def _verb_boundaries(self, words: list[str], letters: Letters) -> tuple[Index, Mask]:
+        if self._by_grammar:
+            return verb_boundaries(words, letters, self._word_counts)
+        return np.zeros(len(words), np.intp), np.zeros(len(words), bool)
 
     def _inner_verbs(self, letters: Letters, boundaries: Index) -> Index:
         """The boundaries of solid verbs that are only a part of what was typed."""
@@ -240,7 +254,7 @@ class Proposer:
         codes = letters.codes.astype("<u4").tobytes().decode("utf-32-le")
         parts = [codes[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
         part_letters = Letters.of(parts)
-        slots, _ = verb_boundaries(parts, part_letters, self._word_counts)
+        slots, _ = self._verb_boundaries(parts, part_letters)
         return (slots - part_letters.starts + starts)[slots > 0]
 
     def _join_pairs(self, pairs: list[str]) -> tuple[Array, Index]:
@@ -269,7 +283,7 @@ class Proposer:
         coordinated &= np.array([len(word) > 1 for word in beside_waw])
         words = ["".join(pair) for pair in halves]
         letters = Letters.of(words)
-        verbs, stays_whole = verb_boundaries(words, letters, self._word_counts)
+        verbs, stays_whole = self._verb_boundaries(words, letters)
         left_letters = Letters.of([left for left, _ in halves]).lengths
         futures = stays_whole & np.array([right in _FUTURE_SIGNS for _, right in halves])
         return np.array(initials) | coordinated | futures | (verbs == letters.starts + left_letters)

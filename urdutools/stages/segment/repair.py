@@ -42,7 +42,7 @@ class Verdicts:
 
 
 def verdicts_of(model: Model, word_counts: WordCounts) -> dict[str, Verdicts]:
-    """A model of little text has no judges, and all that it proposes is done."""
+    """A model that a user trains has no judges, and all that it proposes is done."""
     names = [name for name in JUDGES if name in model.parts]
     if not names:
         return {}

@@ -49,7 +49,7 @@ class Segmenter:
                 self._cut = FromScratch(label, whole)
             else:
                 verdicts = verdicts_of(model, word_counts) if choices.method == "crf" else {}
-                self._cut = Repairer(Proposer(label, word_counts, kept, apart), verdicts)
+                self._cut = Repairer(Proposer(label, word_counts, kept, apart, by_grammar=bool(verdicts)), verdicts)
             self._compounder = None
             if choices.compounds:
                 learnt = model.parts.get("compounds")
