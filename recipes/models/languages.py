@@ -59,7 +59,8 @@ _DISCOUNT = 0.75  # What each count gives up to the shorter context, as is usual
 _LISTED_WORDS = 35_000  # With the trigrams, as many as fit in a megabyte.
 _FEWEST_TRIGRAMS = 3
 # In nats. Small corpora give flat models, which would claim Urdu's rare words and names unless each word paid this.
-_HANDICAPS = {"punjabi": 0.5, "persian": 0.5, "kashmiri": 1.5, "balochi": 1.5, "brahui": 1.5, "torwali": 1.5}
+# Persian would claim the lines of Urdu verse that are made of its words.
+_HANDICAPS = {"punjabi": 0.5, "persian": 1.5, "kashmiri": 1.5, "balochi": 1.5, "brahui": 1.5, "torwali": 1.5}
 # In nats, for the languages that are known only from LISTS.
 _OWN_LETTER = 8
 _URDU_WORD = -5
