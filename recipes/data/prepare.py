@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from recipes.data import entities, everyday
 from urdutools.corpus.sentences import with_sentences
 from urdutools.formats import csv, xlsx
 from urdutools.formats.sheets import Sheet
@@ -42,6 +43,12 @@ def wikipedia(raw: Path) -> Iterator[str]:
     return (row.rpartition("\t")[2] for row in rows)
 
 
+def il_ner(path: Path) -> Iterator[str]:
+    """The text under the labels."""
+    for sentence in path.read_text("utf-8").split("\n\n"):
+        yield " ".join(row.partition("\t")[0].replace("_", " ") for row in sentence.split("\n"))
+
+
 def makhzan(raw: Path) -> Iterator[str]:
     for paragraph in re.findall(r"<p(?: [^>]*)?>(.*?)</p>", (raw / "makhzan.xml").read_text("utf-8"), re.S):
         yield _untagged(paragraph)
@@ -72,6 +79,7 @@ def main(folder: Path) -> None:
         "verse": verse(raw),
         "stories": stories(raw),
         "wikipedia": wikipedia(raw),
+        "il-ner": il_ner(folder / "il-ner/Urdu-train.txt"),
         "headlines": cells(raw.glob("headlines/*.xlsx"), (3, 4)),
         "news": cells(raw.glob("news/*.csv"), (1, 3)),
         "tweets": cells([raw / "tweets.csv"], (0,)),
@@ -79,6 +87,10 @@ def main(folder: Path) -> None:
     for name, paragraphs in texts.items():
         lines = (re.sub(r"\s*[\r\n]\s*", " ", paragraph.strip()) for paragraph in paragraphs)
         update(raw / f"{name}.txt", "".join(f"{line}\n" for line in lines if line))
+    for labelled in (everyday, entities):
+        (folder / labelled.FOLDER).mkdir(exist_ok=True)
+        for name, text in labelled.prepared(folder).items():
+            update(folder / name, text)
 
 
 if __name__ == "__main__":
