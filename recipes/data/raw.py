@@ -13,6 +13,8 @@ from urdutools.tokens import Tokens
 _SENTENCE_TOKENS = range(4, 81)
 EDITED = ("raw/makhzan.txt", "raw/headlines.txt", "raw/news.txt")
 ALL = (*EDITED, "raw/tweets.txt")
+COMMERCIAL = ("raw/makhzan.txt", "raw/verse.txt", "raw/voice.txt", "raw/il-ner.txt")  # Their terms permit such use.
+EVERY_GENRE = (*dict.fromkeys((*ALL, *COMMERCIAL)), "raw/wikipedia.txt", "raw/stories.txt")
 
 
 def raw_tokens(corpora: Path, names: Sequence[str] = ALL) -> Iterator[Tokens]:

@@ -5,7 +5,7 @@ from tests.helpers import DATA
 from urdutools.models.describe import describe
 from urdutools.models.file import bundled_names, from_bytes, load_model, to_bytes
 from urdutools.models.migration import from_format_1
-from urdutools.models.sources import MMPOST, PROPBANK, RAW_TEXT, UDTB, Source
+from urdutools.models.sources import MMPOST, OPEN_TEXT, PROPBANK, UDTB, Source
 from urdutools.training.distillation import ensemble
 from urdutools.training.outside import BUNDLED_CLASSES
 from urdutools.training.segmenter import train_segmenter, word_runs
@@ -16,9 +16,13 @@ from urdutools.training.train import train
 @pytest.mark.parametrize("learner", ["crf", "svm", "hmm", "lstm"])
 def test_defaults_take_no_labels_from_another_corpus(toy, learner):
     model = from_bytes(to_bytes(train(toy, Settings.of(learner, iterations=1, terms="CC0"))))
-    assert model.header.sources == [Source("train.tsv", "CC0"), RAW_TEXT]
+    assert model.header.sources == [Source("train.tsv", "CC0"), OPEN_TEXT]
+    assert not any(source.noncommercial for source in model.header.sources)
     assert not {"words.upos", "words.cle"} & set(model.arrays)
-    assert ((model.arrays["words.count"] > 0) | (model.arrays["words.class64"] > 0)).all()
+    assert np.any(
+        [model.arrays.get(f"words.{name}", 0 * model.arrays["words.count"]) for name in ("count", "class64", "use")],
+        axis=0,
+    ).all()
 
 
 def test_an_ensemble_has_the_sources_of_all_its_members(toy):
@@ -26,11 +30,11 @@ def test_an_ensemble_has_the_sources_of_all_its_members(toy):
     borrowing = train(toy, Settings.of("svm", "other-tags"))
     assert plain.header.sources == [Source("train.tsv")]
     both = ensemble({"plain": (plain, 0.5), "borrowing": (borrowing, 0.5)})
-    assert set(both.header.sources) == {Source("train.tsv"), RAW_TEXT, MMPOST}
+    assert set(both.header.sources) == {Source("train.tsv"), OPEN_TEXT, MMPOST}
 
 
 def test_a_segmenter_records_its_classes(toy):
-    assert train_segmenter(word_runs([toy.tokens()]), [], Settings(iterations=1)).header.sources == [RAW_TEXT]
+    assert train_segmenter(word_runs([toy.tokens()]), [], Settings(iterations=1)).header.sources == [OPEN_TEXT]
 
 
 @pytest.mark.parametrize("name", [*bundled_names(), BUNDLED_CLASSES])

@@ -17,7 +17,7 @@ from urdutools.models.sources import PROPBANK, RAW_TEXT, Source, merged
 BUNDLED_CLASSES = BUNDLED / "urdu.classes"
 CLASS_COUNTS = (64, 256, 1024)
 # Attributes from a classes file. Templates that read one are left out where it is not at hand.
-OUTSIDE_ATTRIBUTES = (*(f"class{count}" for count in CLASS_COUNTS), "upos", "cle")
+OUTSIDE_ATTRIBUTES = (*(f"class{count}" for count in CLASS_COUNTS), "use", "uses", "upos", "cle")
 _SAME_TAGSET = 0.9  # A corpus with this share of its tags in a tagset is taken to use it.
 GRAMMAR_ATTRIBUTES = ("readings", "reading")
 GRAMMAR_SOURCES = [PROPBANK, RAW_TEXT]  # Of its stem lexicon.

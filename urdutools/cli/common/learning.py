@@ -53,7 +53,7 @@ learner_options = options.together(
         metavar="NAME|FILE",
         help=f"A preset ({', '.join(preset_names())}) or a CRF++ template file. Beside %x[row,column], templates "
         "take %prefixN, %suffixN, %length, %shape, %tag, %tags, %class64, %class256, %class1024, "
-        "%upos and %cle; of the presets only other-tags has the last two.",
+        "%use and %uses; and, not for commercial use, %readings, %reading, %upos and %cle.",
     ),
     click.option(
         "--classes", metavar="FILE|none", help="Word classes from --task classes (default: the bundled ones)."
@@ -114,5 +114,5 @@ def say_terms(model: Model, adapted: bool) -> None:
     """Tells the user of what restricts a model that they may take for their own."""
     if restricting := [str(source) for source in model.header.sources if source.noncommercial]:
         tables = "; ".join(restricting)
-        remedy = "They come with its base" if adapted else "--classes none omits them"
+        remedy = "They come with its base" if adapted else "Plain --features and --classes omit them"
         options.say(f"the model is not for commercial use, as it holds tables from {tables}. {remedy}")
