@@ -7,6 +7,7 @@ import numpy as np
 
 from recipes.models.floors import shortfalls
 from urdutools.models.file import BUNDLED, save_model
+from urdutools.models.header import TaggerHeader
 from urdutools.models.model import Model
 from urdutools.models.sources import Source, merged
 
@@ -27,6 +28,8 @@ def bundle(
     model.header.summary = summary
     model.header.sources = merged(sources, (source for source in model.header.sources if source.terms))
     model.header.scores = scores or {}
+    if isinstance(model.header, TaggerHeader):
+        model.header.marks_foreign = True
     install(corpora, halved(model), name)
 
 

@@ -1,4 +1,3 @@
-import shutil
 import unicodedata
 
 import pytest
@@ -6,7 +5,6 @@ import pytest
 from tests.helpers import run
 from urdutools import Pipeline, normalize, segment
 from urdutools.languages.identifier import LANGUAGES, Identifier, main_languages
-from urdutools.models.file import BUNDLED
 from urdutools.tokens import Tokens
 
 ARABIC = "ذهبت الطالبة إلى المكتبة لكي تقرأ كتابها"
@@ -109,6 +107,9 @@ def test_a_lexicon_outranks_the_identifier(tmp_path):
     assert "Foreign" not in second[5]
 
 
-def test_a_model_file_keeps_its_own_tags(tmp_path):
-    saved = shutil.copy(BUNDLED / "upos.model", tmp_path / "mine.model")
-    assert {row[3] for row in rows(run("tag", "-m", saved, stdin=PERSIAN))} != {"X"}
+def test_only_the_bundled_models_and_their_adaptations_are_overruled(tmp_path):
+    (tmp_path / "train.tsv").write_text("وہ\tPRON\nگھر\tNOUN\nabc\tX\n\n" * 30, "utf-8")
+    for flags, overruled in (((), False), (("--base", "upos"), True)):
+        run("train", *flags, "-o", tmp_path / "m", tmp_path / "train.tsv")
+        tags = {row[3] for row in rows(run("tag", "-m", tmp_path / "m", stdin=ARABIC))}
+        assert (tags <= {"X", "PUNCT"}) == overruled

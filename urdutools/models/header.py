@@ -64,6 +64,9 @@ class TaggerHeader(Header):
     lexicon: dict[str, list[str]] = field(default_factory=dict)  # The tags that a word or shape is held to.
     inputs: dict[str, str] = field(default_factory=dict)  # The field of each other column that templates read.
     stages: list[str] = field(default_factory=lambda: list(URDU_STAGES))  # Those that suit its raw text.
+    # For each UPOS, the labels that agree with it. Where the tokens have a UPOS, only those are given.
+    agreement: dict[str, list[str]] = field(default_factory=dict)
+    marks_foreign: bool = False  # Whether the language identifier overrules it on other languages.
     pruning: Pruning | None = None  # None weighs every label.
     lemmas: LemmaRules | None = None
     field: str = "xpos"  # The CoNLL-U field or MISC key that it fills.

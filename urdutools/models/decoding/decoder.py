@@ -1,6 +1,6 @@
 """Runs one sequence model: keeps each word type's candidate labels, and picks among them in context."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -33,7 +33,7 @@ class Decoder:
         self._frequent = KeyIndex(np.zeros(0, np.uint64))
         self._listed = np.zeros((0, self._width), np.uint8)
         self._bias = np.zeros(size, np.float32)
-        if "pruning.keys" in model.arrays and not exact:
+        if "pruning.keys" in model.arrays and pruning is header.pruning:
             self._frequent = stored_index(model.arrays, "pruning.keys")
             self._listed = stored(model.arrays, "pruning.labels", "u", self._frequent.size, self._width)
             self._bias = stored(model.arrays, "pruning.bias", "f", size)
@@ -72,8 +72,8 @@ class Decoder:
         candidates = self._candidates.array.take(ids[0], axis=0)
         return viterbi(candidates, self._scorer.emissions(ids), self._scorer.transitions)
 
-    def probabilities(self, ids: Ids) -> Iterator[tuple[Index, Array]]:
-        """Batches of positions, and each label's probability at them."""
+    def _scorer_of_all_labels(self, ids: Ids) -> Callable[[Index], Scores]:
+        """From positions to their scores, (positions, labels), with the lexicons' penalties."""
         emissions = self._scorer.emissions(ids)
         labels = np.arange(len(self.labels))
 
@@ -82,7 +82,17 @@ class Decoder:
             rules = self._rules.array.take(ids[0].take(positions))
             return scores + self._constraints.penalties.take(rules, axis=0)
 
-        return marginals(ids[0] > 0, scores_at, self._scorer.transitions)
+        return scores_at
+
+    def scores_between(self, ids: Ids, labels: Index, positions: Index) -> Scores:
+        """(positions, labels): each label's score, if the neighbours keep theirs. For a model of the first order."""
+        transitions = self._scorer.transitions
+        scores = self._scorer_of_all_labels(ids)(positions)
+        return scores + transitions[labels.take(positions - 1), :-1] + transitions.T[labels.take(positions + 1), :-1]
+
+    def probabilities(self, ids: Ids) -> Iterator[tuple[Index, Array]]:
+        """Batches of positions, and each label's probability at them."""
+        return marginals(ids[0] > 0, self._scorer_of_all_labels(ids), self._scorer.transitions)
 
     def confidence(self, ids: Ids, labels: Index) -> Array:
         """The probability of the given label at each position, counting every state that has its name."""

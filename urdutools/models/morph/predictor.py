@@ -6,9 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from urdutools.arrays.batches import padded
-from urdutools.arrays.pieces import Coded, Pieces, weave
-from urdutools.arrays.types import Array, Index, Scores
-from urdutools.arrays.vocabulary import TypeCache
+from urdutools.arrays.pieces import Coded, weave
+from urdutools.arrays.types import Index, Scores
 from urdutools.errors import InputError
 from urdutools.grammar.features import UPOS, with_features
 from urdutools.models.attributes import Words
@@ -16,7 +15,6 @@ from urdutools.models.decoding.constraints import Lexicon
 from urdutools.models.file import is_bundled
 from urdutools.models.foreign import Unlisted
 from urdutools.models.header import URDU_STAGES, MorphHeader
-from urdutools.models.inputs import given_values
 from urdutools.models.model import Model, require
 from urdutools.models.morph.candidates import Candidates
 from urdutools.models.morph.chooser import VOICES, Chooser, best, probability_of_best
@@ -24,17 +22,11 @@ from urdutools.models.morph.contexts import EDGE, PADDING, PLACES, Contexts
 from urdutools.models.morph.corrections import read_corrections
 from urdutools.models.predictor import confidence_of
 from urdutools.models.sparse import SparseRows
+from urdutools.models.upos import NO_TAG, OTHER_TAG, TAG_NUMBERS, TagNumbers, upos_of
 from urdutools.tokens import Annotation, Tokens
 
-_NO_TAG = len(UPOS)
-_FOREIGN_TAG = _NO_TAG + 1
-_TAG_NUMBERS = {tag: number for number, tag in enumerate(UPOS)} | {"_": _NO_TAG, "": _NO_TAG}
 _FOREIGN_FEATURES = b"Foreign=Yes"
 HAS_VOICE = np.isin(UPOS, ("VERB", "AUX"))
-
-
-def _number_tags(tags: list[str]) -> tuple[Array, Index]:
-    return np.array([_TAG_NUMBERS.get(tag, _FOREIGN_TAG) for tag in tags]), np.ones(len(tags), np.intp)
 
 
 class MorphPredictor:
@@ -59,7 +51,7 @@ class MorphPredictor:
         self.marks_foreign = is_bundled(model)
         self._unlisted = Unlisted(lexicon, [item for item in self.labels if item not in UPOS])
         self._make_upos_tagger = upos_tagger
-        self._tag_numbers = TypeCache(_number_tags)
+        self._numbered = TagNumbers()
         self._written: list[bytes] = []  # Each bundle's features in each voice.
         self.clear()
 
@@ -73,20 +65,14 @@ class MorphPredictor:
     def extend(self, words: Words) -> None:
         self._candidates.extend(words)
 
-    def _numbered(self, tags: Coded | Pieces) -> Index:
-        if isinstance(tags, Coded):
-            return self._tag_numbers.values(Pieces.of(tags.values)).take(tags.ids)
-        return self._tag_numbers.values(tags)
-
     def _upos(self, tokens: Tokens) -> Index:
-        annotation = tokens.annotation("upos")
-        tags = annotation.values if annotation else given_values(tokens, "upos")
-        upos = np.full(len(tokens), _NO_TAG) if tags is None else self._numbered(tags)
-        if tags is not None and (upos == _FOREIGN_TAG).any():
+        tags = upos_of(tokens)
+        upos = np.full(len(tokens), NO_TAG) if tags is None else self._numbered(tags)
+        if tags is not None and (upos == OTHER_TAG).any():
             tag = Annotation("upos", tags).strings()[upos.argmax()]
             raise InputError(f"needs universal tags, and UPOS has {tag!r}; mend it, or name -m upos first", self._name)
-        if (upos == _NO_TAG).any():
-            upos = np.where(upos == _NO_TAG, self._numbered(self._upos_tagger(tokens)[0].values), upos)
+        if (upos == NO_TAG).any():
+            upos = np.where(upos == NO_TAG, self._numbered(self._upos_tagger(tokens)[0].values), upos)
         return upos
 
     def __call__(
@@ -120,7 +106,7 @@ class MorphPredictor:
                 certainty[ambiguous] = probability_of_best(scores, highest)
         feature_ids = candidates.bundles.array.take(chosen) * len(VOICES) + voices
         features = Coded([*self._features(), _FOREIGN_FEATURES], feature_ids)
-        foreign = self._unlisted(tokens.forms, foreign[upos.take(foreign) == _TAG_NUMBERS["X"]])
+        foreign = self._unlisted(tokens.forms, foreign[upos.take(foreign) == TAG_NUMBERS["X"]])
         features.ids[foreign] = len(features.values) - 1
         certainty[foreign] = 1
         lemmas = candidates.lemmas(chosen).replaced(foreign, weave(tokens.forms.take(foreign)))
