@@ -48,6 +48,10 @@ def model_accuracy(model: Model, corpus: Corpus, exact: bool = False) -> float:
 
 def entity_f1(model: Model, corpus: Corpus) -> float:
     """Of whole entities of all classes, for a model of BIO labels."""
-    names, ids = np.unique([corpus.labels, predict(model, corpus)], return_inverse=True)
+    return span_f1(corpus, predict(model, corpus))
+
+
+def span_f1(corpus: Corpus, labels: list[str]) -> float:
+    names, ids = np.unique([corpus.labels, labels], return_inverse=True)
     gold, predicted = ids.reshape(2, -1)
     return entity_scores(gold, predicted, corpus.tokens().last, names.tolist())["all"]["f1"]

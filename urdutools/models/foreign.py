@@ -1,4 +1,4 @@
-"""Overrules a bundled model on foreign tokens, of which its training data had next to none."""
+"""Overrules a model on foreign tokens, of which the bundled ones saw next to none in training."""
 
 from collections.abc import Sequence
 
@@ -30,8 +30,5 @@ class Unlisted:
 
 
 def overrule(labels: Index, foreign: Index, names: list[str]) -> None:
-    """Gives the `foreign` tokens the label that `names` has for them. An entity that went on after one starts anew."""
+    """Gives the `foreign` tokens the label that `names` has for them."""
     labels[foreign] = next(names.index(name) for name in FOREIGN_LABELS if name in names)
-    openers = np.array([names.index(f"B{name[1:]}" if name.startswith("I-") else name) for name in names])
-    following = foreign[foreign + 1 < len(labels)] + 1
-    labels[following] = openers.take(labels.take(following))

@@ -11,10 +11,11 @@ from urdutools.arrays.vocabulary import Vocabulary
 from urdutools.errors import InputError
 from urdutools.formats.misc import confidence_key
 from urdutools.models.attributes import Words
+from urdutools.models.decoding.agreement import Agreement
 from urdutools.models.decoding.constraints import Lexicon
 from urdutools.models.decoding.decoder import Decoder
+from urdutools.models.decoding.spans import SpanMender, marks_spans
 from urdutools.models.decoding.voting import Voter
-from urdutools.models.file import is_bundled
 from urdutools.models.foreign import FOREIGN_LABELS, Unlisted, overrule
 from urdutools.models.header import TaggerHeader, VotingHeader
 from urdutools.models.inputs import input_column
@@ -40,7 +41,11 @@ class Predictor:
         self._name = model.name
         self.decoder = (Voter if isinstance(header, VotingHeader) else Decoder)(model, exact, lexicon)
         self.labels = self.decoder.labels
-        self.marks_foreign = is_bundled(model) and any(label in self.labels for label in FOREIGN_LABELS)
+        self.marks_foreign = header.marks_foreign and any(label in self.labels for label in FOREIGN_LABELS)
+        self._agreement = None
+        if header.agreement and isinstance(self.decoder, Decoder):
+            self._agreement = Agreement(header.agreement, self.decoder)
+        self._mend_spans = SpanMender(self.labels) if marks_spans(self.labels) else None
         self._unlisted = Unlisted(lexicon, self.labels)
         self.fold = self.decoder.fold
         self.padding = self.decoder.padding
@@ -96,10 +101,14 @@ class Predictor:
         field = self._header.field
         ids = self.ids(tokens, types, slots)
         decoded = self.decoder.decode(ids)
+        if self._agreement:
+            self._agreement(ids, decoded, slots, tokens)
         labels = decoded.take(slots)
         if len(foreign):
             foreign = self._unlisted(tokens.forms, foreign)
             overrule(labels, foreign, self.labels)
+        if self._mend_spans and len(tokens):
+            self._mend_spans(labels, tokens.bounds)
         annotations = []
         if field != "lemma":
             annotations.append(Annotation(field, Coded(self._labels, labels), b"O"))

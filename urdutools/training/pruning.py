@@ -1,5 +1,7 @@
 """Works out which labels a trained model needs to weigh for each word."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from urdutools.arrays.types import Array
@@ -10,17 +12,26 @@ from urdutools.models.scorers.scorer import prepare_scorer
 from urdutools.models.tagger import BlockTagger
 from urdutools.training.examples import Examples
 
-WIDTH = 4
-MARGIN = 5.0
-_FREQUENT = 20  # A word seen this often has shown which labels the model gives it.
-_LIKELY = 0.2
+
+class Care(NamedTuple):
+    """How slow pruning is to rule a label out."""
+
+    width: int  # The most candidates of a word.
+    margin: float  # How far a candidate of a rare word may score below the best.
+    frequent: int  # A word seen this often has shown which labels the model gives it.
+    likely: float  # A frequent word's candidates were this probable at some use of it.
+
+
+FOR_TAGS = Care(width=4, margin=5.0, frequent=20, likely=0.2)
+# A word's place in a span depends far more on its neighbours than its part of speech does.
+FOR_SPANS = (Care(6, 10.0, 100, 0.02), Care(16, 12.0, 200, 0.005), Care(32, 16.0, 200, 0.001))
 _ANY_MARGIN = 1e30  # Keeps every label whose score is finite.
 _SCALING_ROUNDS = 50
 _DAMPING = 0.8
 _LEAST_TOTAL = 0.01  # Keeps the bias finite for a label that no rare word has.
 
 
-def add_pruning(model: Model, examples: Examples) -> None:
+def add_pruning(model: Model, examples: Examples, care: Care = FOR_TAGS) -> None:
     """A frequent word keeps the labels that were likely at some occurrence of it.
 
     Any other word keeps those that score near its best out of context, after a bias that
@@ -39,18 +50,18 @@ def add_pruning(model: Model, examples: Examples) -> None:
         keys = examples.keys[places.searchsorted(positions)]
         np.maximum.at(highest, keys, probabilities)
         np.add.at(total, keys, probabilities)
-    frequent = np.bincount(examples.keys) >= _FREQUENT
-    likely = highest >= np.minimum(_LIKELY, highest.max(axis=1, keepdims=True))
+    frequent = np.bincount(examples.keys) >= care.frequent
+    likely = highest >= np.minimum(care.likely, highest.max(axis=1, keepdims=True))
     ranked = np.where(likely, total, -np.inf)[frequent]
 
     some_type = np.empty(len(examples.hashes), np.intp)
     some_type[examples.keys] = examples.types
     alone = decoder.new_scorer().extend(0, examples.words)
     assert alone is not None
-    model.header_of(TaggerHeader).pruning = Pruning(WIDTH, MARGIN)
+    model.header_of(TaggerHeader).pruning = Pruning(care.width, care.margin)
     model.arrays |= {
         "pruning.keys": examples.hashes[frequent],
-        "pruning.labels": prune(ranked, min(WIDTH, size), _ANY_MARGIN).astype(np.min_scalar_type(size)),
+        "pruning.labels": prune(ranked, min(care.width, size), _ANY_MARGIN).astype(np.min_scalar_type(size)),
         "pruning.bias": _bias(alone[some_type[~frequent]], total[~frequent]),
     }
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from urdutools.corpus.corpus import Corpus
 from urdutools.evaluation.accuracy import score_model
 from urdutools.formats.tagsets import field_for
+from urdutools.models.decoding.spans import marks_spans
 from urdutools.models.header import URDU_STAGES, TaggerHeader
 from urdutools.models.model import Model
 from urdutools.models.sources import Source, merged
@@ -18,6 +19,7 @@ from urdutools.training.examples import Examples, words_seen
 from urdutools.training.learners import learner_module
 from urdutools.training.pruning import add_pruning
 from urdutools.training.settings import Settings
+from urdutools.training.spans import forbid_strays, prune_for_spans
 
 _MANY_LABELS = 100  # More bundles than this are decomposed, unless the settings say otherwise.
 _SAME_TAGSET = 0.5  # Text is in a tagset if that has the tags of over this share of its tokens.
@@ -87,9 +89,17 @@ def _fitting_decomposition(labels: list[str]) -> str:
 def _fit_one(corpus: Corpus, settings: Settings, labels: list[str] | None = None) -> Model:
     examples = Examples(corpus, labels or sorted(set(corpus.labels)), str(settings.fold), settings)
     model = examples.complete(learner_module(settings.learner).fit(examples))
-    if model.header_of(TaggerHeader).pruning is None:
-        add_pruning(model, examples)
+    finish(model, examples)
     return model
+
+
+def finish(model: Model, examples: Examples) -> None:
+    """Makes a model with all its weights ready to decode."""
+    has_spans = marks_spans(examples.labels)
+    if has_spans:
+        forbid_strays(model, examples)
+    if model.header_of(TaggerHeader).pruning is None:
+        (prune_for_spans if has_spans else add_pruning)(model, examples)
 
 
 def _input_fields(model: Model, corpus: Corpus) -> dict[str, str]:

@@ -1,0 +1,58 @@
+from itertools import pairwise
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.helpers import texts
+from urdutools import Pipeline, Tagger
+from urdutools.corpus.corpus import Corpus
+from urdutools.evaluation.accuracy import entity_f1
+from urdutools.models.decoding.spans import marks_spans
+from urdutools.models.file import save_model
+from urdutools.training.settings import Settings
+from urdutools.training.train import train
+
+SENTENCES = [
+    [("علی", "B-PER"), ("خان", "I-PER"), ("نئی", "B-LOC"), ("دہلی", "I-LOC"), ("گیا", "O")],
+    [("وہ", "O"), ("لاہور", "B-LOC"), ("سے", "O"), ("آیا", "O")],
+]
+CORPUS = Corpus.of(SENTENCES * 20)
+WORDS = sorted(set(CORPUS.forms))
+NER = Pipeline("ner")
+
+
+def is_well_formed(labels):
+    return all(later[0] != "I" or earlier[1:] == later[1:] for earlier, later in pairwise(["O", *labels]))
+
+
+@pytest.fixture(scope="module", params=["crf", "svm", "hmm", "lstm"])
+def taggers(request, tmp_path_factory):
+    path = tmp_path_factory.mktemp("spans") / "model"
+    save_model(train(CORPUS, Settings.of(request.param, classes=None)), path)
+    return Tagger(path), Tagger(path, lexicon={"سے": ["I-PER"]})
+
+
+@settings(max_examples=30)
+@given(st.lists(st.sampled_from(WORDS), min_size=1, max_size=8))
+def test_a_users_model_gives_whole_spans(taggers, words):
+    for tagger in taggers:
+        assert is_well_formed(tagger.tag(words))
+
+
+@settings(max_examples=40)
+@given(texts)
+def test_the_bundled_model_gives_whole_spans(text):
+    for sentence in NER(f"کورٹ شریف آباد {text} سپریم کورٹ"):
+        assert is_well_formed(sentence.tags["NER"])
+
+
+def test_pruning_loses_nothing_on_dev():
+    model = train(CORPUS, Settings(classes=None, dev=CORPUS))
+    assert model.header.pruning
+    assert entity_f1(model, CORPUS) == 100
+
+
+@pytest.mark.parametrize("labels", [["O", "I-X"], ["O", "B-X", "I-X", "E-X"], ["NN", "IN"]])
+def test_other_schemes_are_left_alone(labels):
+    assert not marks_spans(labels)
