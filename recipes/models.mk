@@ -4,13 +4,14 @@ BUILT = build/models
 STEPS = heh-words languages lexicon classes segment upos upos-large cle tweets ner morph
 
 RAW_TEXT = $(addprefix $(CORPORA)/raw/,makhzan.txt headlines.txt news.txt tweets.txt \
-	voice.txt verse.txt stories.txt wikipedia.txt) recipes/data/raw.py
+	voice.txt verse.txt stories.txt wikipedia.txt il-ner.txt) recipes/data/raw.py
 UDTB = $(CORPORA)/udtb-upos/train.tsv
 MMPOST = $(CORPORA)/mmpost/train.tsv
 PROPBANK = $(CORPORA)/propbank/propbank.tar.xz recipes/data/propbank.py
 GRAMMAR = $(filter-out %/lexicon.tsv,$(wildcard urdutools/data/grammar/*))
 TRAINING = $(wildcard urdutools/training/*.py urdutools/training/*/*.py urdutools/data/features/*)
-TAGGING = recipes/data/corrections.py recipes/models/tagging.py
+TAGGING = $(addprefix recipes/data/,corrections.py closed.py tagged.py) recipes/models/tagging.py \
+	$(CORPORA)/everyday/train.tsv
 
 BUNDLING = recipes/models/bundle.py
 
@@ -38,22 +39,20 @@ $(BUILT)/languages.done: recipes/models/languages.py recipes/data/languages.py r
 
 # All that follows reads the classes, and so is stale when TRAINING, the raw text or a train split changes.
 $(BUILT)/classes.done: recipes/models/classes.py $(BUILT)/heh-words.done $(BUILT)/languages.done \
-		$(TRAINING) $(UDTB) $(MMPOST)
-	$(call step)
+		$(TRAINING) $(UDTB) $(MMPOST) recipes/data/uses.py recipes/data/labels/uses.tsv
+	$(call step,$(BUILT))
 
 $(BUILT)/segment.done: recipes/models/segment.py $(BUILT)/classes.done $(BUILT)/lexicon.done $(BUNDLING) \
 		recipes/data/segmentation.py $(CORPORA)/zia/data_diacritized.txt $(wildcard $(CORPORA)/lexicon/*)
 	$(call step)
 
-$(BUILT)/transformer.done: recipes/models/transformer.py recipes/models/requirements.txt $(TAGGING) $(UDTB) \
-		| $(VENV)/.teacher $(BUILT)
+$(BUILT)/teacher.done: recipes/models/teacher.py $(BUILT)/classes.done $(BUILT)/lexicon.done $(TAGGING)
 	$(call step,$(BUILT))
 
-$(BUILT)/upos.tsv: $(BUILT)/transformer.done | $(VENV)/.teacher
-$(BUILT)/upos.tsv $(BUILT)/cle.tsv: $(BUILT)/%.tsv: recipes/models/silver.py $(BUILT)/segment.done $(TAGGING)
-	$(PYTHON) -m recipes.models.silver $(CORPORA) $* $(BUILT)
+$(BUILT)/silver.done: recipes/models/silver.py $(BUILT)/teacher.done $(BUILT)/segment.done
+	$(call step,$(BUILT))
 
-$(BUILT)/upos.done $(BUILT)/cle.done: $(BUILT)/%.done: recipes/models/%.py $(BUILT)/%.tsv
+$(BUILT)/upos.done $(BUILT)/cle.done: $(BUILT)/%.done: recipes/models/%.py $(BUILT)/silver.done
 	$(call step,$(BUILT))
 
 $(BUILT)/upos-large.done: recipes/models/upos_large.py $(BUILT)/upos.done
@@ -61,10 +60,11 @@ $(BUILT)/upos-large.done: recipes/models/upos_large.py $(BUILT)/upos.done
 
 $(BUILT)/tweets.done: recipes/models/tweets.py $(BUILT)/upos.done $(BUILT)/cle.done \
 		recipes/data/untpos.py recipes/data/mapped.py
-	$(call step)
+	$(call step,$(BUILT))
 
-$(BUILT)/ner.done: recipes/models/ner.py $(BUILT)/classes.done $(BUNDLING) recipes/data/uner.py $(CORPORA)/uner/uner.txt
-	$(call step)
+$(BUILT)/ner.done: recipes/models/ner.py $(BUILT)/classes.done $(BUNDLING) recipes/data/uner.py $(CORPORA)/uner/uner.txt \
+		$(CORPORA)/entities/train.tsv
+	$(call step,$(BUILT))
 
 $(BUILT)/lexicon.done: $(wildcard recipes/models/lexicon/*.py) recipes/data/usage.py $(BUILT)/heh-words.done $(PROPBANK) $(GRAMMAR)
 	$(call step)
@@ -77,7 +77,3 @@ $(BUILT):
 
 $(CORPORA)/raw/%.txt:
 	$(error $@ is missing; run: make corpora)
-
-$(VENV)/.teacher: recipes/models/requirements.txt | $(VENV)/.dev
-	$(BIN)/pip install -q -r $<
-	touch $@

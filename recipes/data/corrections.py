@@ -10,6 +10,14 @@ from urdutools.script.shapes import shape_of
 
 Row = tuple[str, str]
 
+# Words of quantity and order that are nothing else. MM-POST lacks many, and has others as nouns or adjectives.
+_QUANTITIES = {
+    "Q": "کئی چند بعض متعدد تمام تھوڑا تھوڑی تھوڑے اتنا اتنی اتنے کتنا کتنی کتنے جتنا جتنی جتنے",
+    "OD": "پہلا پہلی دوسرا دوسری دوسرے تیسرا تیسری تیسرے چوتھا چوتھی چوتھے پانچواں پانچویں چھٹا چھٹے ساتواں ساتویں"
+    " آٹھواں آٹھویں نواں نویں دسواں دسویں دوم سوم چہارم پنجم ششم ہفتم ہشتم نہم دہم",
+    "FR": "آدھا آدھی آدھے چوتھائی تہائی ڈیڑھ ڈھائی اڑھائی ساڑھے پونے",
+    "QM": "دگنا دگنی دگنے دوگنا دوگنی تگنا تگنی چوگنا",
+}
 FOLDERS = {"upos": "udtb-upos", "cle": "mmpost"}
 # Tags that a model always gives. They also replace the corpus's own labels before training.
 FIXED = {
@@ -40,6 +48,7 @@ FIXED = {
         "<hashtag>": ["FF"],
         "بھی": ["PRT"],
         "ہی": ["PRT"],
+        **{key: [tag] for tag, words in _QUANTITIES.items() for key in fold(words.split())},
     },
 }
 _FUTURE = re.compile(r"(.+[ےں]|ہو)_?(گا|گی|گے)")

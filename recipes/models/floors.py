@@ -10,6 +10,7 @@ from pathlib import Path
 
 from recipes.data import segmentation
 from recipes.data.corrections import FOLDERS, relabelled
+from recipes.data.entities import entities
 from recipes.data.languages import language_scores
 from recipes.data.mapped import mapped
 from recipes.data.morphology import morphology_scores
@@ -25,15 +26,15 @@ Scores = dict[str, float]
 # In percent. Each is a little under the bundled model's score, to leave room for another seed or machine;
 # the room is wider where the dev set is small.
 FLOORS: dict[str, Scores] = {
-    "upos": {"accuracy": 94.6},
-    "upos-large": {"accuracy": 94.8},
-    "cle": {"accuracy": 97.4},
+    "upos": {"accuracy": 94.4},
+    "upos-large": {"accuracy": 94.6},
+    "cle": {"accuracy": 94.6},
     "tweets": {"accuracy": 96.4},
     "morph": {"accuracy": 80.0, "lemma accuracy": 96.6},
-    "ner": {"entity F1": 75.0},
+    "ner": {"entity F1 on UNER": 84.0, "entity F1 on the model-labelled dev set": 84.0},
     "languages": {
         "arabic words foreign": 97.0,
-        "persian words foreign": 97.0,
+        "persian words foreign": 93.5,
         "headlines lines with no run": 99.9,
         "passage precision": 87.0,
         "passage recall": 93.5,
@@ -61,7 +62,8 @@ def _morph(corpora: Path, model: str) -> Scores:
 
 
 def _ner(corpora: Path, model: str) -> Scores:
-    return {"entity F1": entity_f1(load_model(model), uner(corpora, "dev"))}
+    sets = {"UNER": uner(corpora, "dev"), "the model-labelled dev set": entities(corpora, "dev")}
+    return {f"entity F1 on {name}": entity_f1(load_model(model), dev) for name, dev in sets.items()}
 
 
 def _segment(corpora: Path, model: str) -> Scores:

@@ -1,31 +1,44 @@
-"""Tags raw text with the strongest system for a tagset: python -m recipes.models.silver CORPORA upos|cle WORK_FOLDER"""
+"""Tags raw text of every genre with UPOS: python -m recipes.models.silver CORPORA WORK_FOLDER"""
 
+import subprocess
 import sys
-from functools import partial
 from pathlib import Path
 
-from recipes.data.corrections import FIXED
+from recipes.data.everyday import everyday
 from recipes.data.raw import raw_sentences
-from recipes.models.tagging import gold_corpus
-from urdutools.streams.output import open_output
-from urdutools.training.distillation import label_by_teacher
+from recipes.data.tagged import mixed, retagged
+from recipes.models.tagging import save_corpus
+from recipes.models.teacher import TEACHER
+from urdutools.corpus.corpus import Corpus
+from urdutools.models.file import load_model
+from urdutools.models.model import Model
+from urdutools.training.distillation import ensemble
 
-RAW = {"raw/news.txt": 1, "raw/headlines.txt": 2, "raw/makhzan.txt": 8, "raw/tweets.txt": 2}
+# Every nth sentence of each.
+NEWS = {"raw/news.txt": 1, "raw/headlines.txt": 5}
+OTHERS = {"raw/makhzan.txt": 10, "raw/tweets.txt": 1, "raw/verse.txt": 1, "raw/voice.txt": 1, "raw/wikipedia.txt": 2}
+# That model learnt from XLM-RoBERTa, tuned on UDTB, and so knows the news well, though no other genre.
+_NEWS_MODEL = "c5422c3:urdutools/data/upos-large.model"
+_NEWS_SHARE = 0.6
 
 
-def main(corpora: Path, name: str, work: Path) -> None:
-    gold = gold_corpus(corpora, name)
-    teacher = None
-    work.mkdir(parents=True, exist_ok=True)
-    if name == "upos":
-        from recipes.models import transformer
+def news_teacher(teacher: Model, work: Path) -> Model:
+    path = work / "news.model"
+    path.write_bytes(subprocess.check_output(["git", "show", _NEWS_MODEL], cwd=Path(__file__).parent))
+    return ensemble({"teacher": (teacher, 1 - _NEWS_SHARE), "news": (load_model(path), _NEWS_SHARE)})
 
-        folder = work / "transformer"
-        teacher = partial(transformer.log_probabilities, folder)
-    silver = label_by_teacher(gold, raw_sentences(corpora, RAW), FIXED[name], teacher)
-    with open_output(str(work / f"{name}.tsv")) as stream:
-        stream.write(silver.as_columns())
+
+def without(text: Corpus, held_out: Corpus) -> Corpus:
+    unwanted = {tuple(form for form, _ in sentence) for sentence in held_out.sentences()}
+    return Corpus.of(each for each in text.sentences() if tuple(form for form, _ in each) not in unwanted)
+
+
+def main(corpora: Path, work: Path) -> None:
+    teacher = load_model(work / TEACHER)
+    news = retagged(raw_sentences(corpora, NEWS), news_teacher(teacher, work))
+    others = retagged(without(raw_sentences(corpora, OTHERS), everyday(corpora, "dev")), teacher)
+    save_corpus(mixed(news, others), work, "upos")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), sys.argv[2], Path(sys.argv[3]))
+    main(Path(sys.argv[1]), Path(sys.argv[2]))

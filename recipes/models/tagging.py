@@ -1,27 +1,31 @@
-"""What the builds of `upos`, `upos-large` and `cle` share. A tagset is "upos" or "cle"."""
+"""What the builds of the taggers share. A tagset is "upos" or "cle"."""
 
 from pathlib import Path
 
-from recipes.data.corrections import FOLDERS, corrected, relabelled
+from recipes.data.corrections import FIXED, FOLDERS, relabelled
 from recipes.models.bundle import halved
+from recipes.models.classes import FULL_CLASSES
 from urdutools.corpus.corpus import Corpus, read_corpus
 from urdutools.evaluation.accuracy import model_accuracy
 from urdutools.models.model import Model
+from urdutools.streams.output import open_output
+from urdutools.training.distillation import LINEAR
+from urdutools.training.settings import Settings
 
-MOST_WEIGHTS = 100_000  # Of a linear tagger, which keeps its file small and quick to load.
-
-
-def gold_corpus(corpora: Path, tagset: str) -> Corpus:
-    """The corrected train split."""
-    name = f"{FOLDERS[tagset]}/train.tsv"
-    corpus = read_corpus([str(corpora / name)])
-    corpus.sources = [name]
-    return corrected(corpus, tagset)
+MOST_WEIGHTS = {"upos": 250_000, "cle": 130_000}  # These keep the files small and quick to load.
 
 
-def silver_corpus(work: Path, tagset: str) -> Corpus:
-    """The raw text that silver.py has labelled."""
-    return read_corpus([str(work / f"{tagset}.tsv")])
+def settings_for(tagset: str, work: Path) -> Settings:
+    return LINEAR.changed(lexicon=FIXED[tagset], classes=str(work / FULL_CLASSES))
+
+
+def save_corpus(corpus: Corpus, work: Path, name: str) -> None:
+    with open_output(str(work / f"{name}.tsv")) as stream:
+        stream.write(corpus.as_columns())
+
+
+def saved_corpus(work: Path, name: str) -> Corpus:
+    return read_corpus([str(work / f"{name}.tsv")])
 
 
 def dev_scores(model: Model, corpora: Path, tagset: str) -> dict[str, float]:

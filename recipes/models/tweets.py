@@ -1,33 +1,44 @@
-"""Builds the bundled `tweets` model from the news corpora and raw tweets."""
+"""Builds the bundled `tweets` model from what `upos` learnt: python -m recipes.models.tweets CORPORA WORK_FOLDER"""
 
 import random
 import sys
 from pathlib import Path
 
+import numpy as np
+
 from recipes.data import untpos
-from recipes.data.corrections import FOLDERS
-from recipes.data.mapped import mapped
-from recipes.data.raw import raw_sentences
+from recipes.data.mapped import from_upos, mapped
+from recipes.data.tagged import upos_corpus
+from recipes.models import upos
 from recipes.models.bundle import bundle
+from recipes.models.classes import FULL_CLASSES
+from recipes.models.tagging import saved_corpus
 from urdutools.corpus.corpus import Corpus
 from urdutools.evaluation.accuracy import model_accuracy
-from urdutools.models.sources import MMPOST, RAW_TEXT, UDTB
-from urdutools.training.distillation import label_by_teacher, train_student
+from urdutools.models.header import TaggerHeader
+from urdutools.models.sources import MMPOST
+from urdutools.training.distillation import LINEAR, averaged
+from urdutools.training.examples import Examples
+from urdutools.training.train import train
 
-RAW = {"raw/tweets.txt": 1, "raw/makhzan.txt": 16, "raw/headlines.txt": 8}
+_NOISY_SHARE = 0.5
+_SILVER_STEP = 3
+_MOST_WEIGHTS = 100_000
 
 
-def main(corpora: Path) -> None:
+def main(corpora: Path, work: Path) -> None:
     rng = random.Random(0)
-    gold = Corpus.of(
-        untpos.noisy(each, rng) if rng.random() < 0.5 else each for each in mapped(corpora, "train").sentences()
-    )
-    gold.sources = [f"{folder}/train.tsv" for folder in FOLDERS.values()]
-    silver = label_by_teacher(gold, raw_sentences(corpora, RAW), untpos.FIXED)
-    model = train_student(gold, silver, untpos.FIXED, 80_000)
+    clean = from_upos(upos_corpus(corpora))
+    gold = Corpus.of(untpos.noisy(each, rng) if rng.random() < _NOISY_SHARE else each for each in clean.sentences())
+    gold.sources = clean.sources
+    text = saved_corpus(work, "upos")
+    silver = from_upos(text.select(np.arange(0, len(text.bounds) - 1, _SILVER_STEP)))
+    settings = LINEAR.changed(lexicon=untpos.FIXED, classes=str(work / FULL_CLASSES))
+    svm = train(gold, settings.changed(learner="svm", silver=silver))
+    model = averaged([svm], [1], Examples(gold, svm.header_of(TaggerHeader).labels, "urdu", settings), _MOST_WEIGHTS)
     scores = {"accuracy on the mapped news dev sets": round(model_accuracy(model, mapped(corpora, "dev")), 2)}
-    bundle(corpora, model, "tweets", "UNTPOS tags for social media (XPOS)", UDTB, MMPOST, RAW_TEXT, scores=scores)
+    bundle(corpora, model, "tweets", "UNTPOS tags for social media (XPOS)", *upos.SOURCES, MMPOST, scores=scores)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), Path(sys.argv[2]))

@@ -1,27 +1,31 @@
 """Builds the bundled `upos` model: python -m recipes.models.upos CORPORA WORK_FOLDER"""
 
 import sys
+from collections import Counter
 from pathlib import Path
 
+from recipes.data.closed import never_names
 from recipes.data.corrections import FIXED
+from recipes.data.tagged import upos_corpus
 from recipes.models.bundle import bundle
-from recipes.models.tagging import MOST_WEIGHTS, dev_scores, gold_corpus, silver_corpus
-from urdutools.models.sources import RAW_TEXT, UDTB, XLM_ROBERTA
+from recipes.models.tagging import MOST_WEIGHTS, dev_scores, saved_corpus, settings_for
+from urdutools.models.sources import EVERYDAY, PROPBANK, RAW_TEXT, UDTB, XLM_ROBERTA
+from urdutools.script.keys import fold
 from urdutools.training.distillation import train_student
+from urdutools.training.pruning import FOR_TAGS
 
-SOURCES = (UDTB, RAW_TEXT, XLM_ROBERTA)
+SOURCES = (UDTB, PROPBANK, EVERYDAY, RAW_TEXT, XLM_ROBERTA)
 
 
 def main(corpora: Path, work: Path) -> None:
-    fast = train_student(gold_corpus(corpora, "upos"), silver_corpus(work, "upos"), FIXED["upos"], MOST_WEIGHTS)
-    bundle(
-        corpora,
-        fast,
-        "upos",
-        "Universal part-of-speech tags (UPOS)",
-        *SOURCES,
-        scores=dev_scores(fast, corpora, "upos"),
-    )
+    gold = upos_corpus(corpora)
+    # A frequent word has a list of the tags that were likely in training, so it needs no entry.
+    uses = Counter(fold(gold.forms))
+    rare = {key: tags for key, tags in never_names(gold).items() if uses[key] < FOR_TAGS.frequent}
+    settings = settings_for("upos", work).changed(lexicon=rare | FIXED["upos"])
+    model = train_student(gold, saved_corpus(work, "upos"), settings, MOST_WEIGHTS["upos"])
+    scores = dev_scores(model, corpora, "upos")
+    bundle(corpora, model, "upos", "Universal part-of-speech tags (UPOS)", *SOURCES, scores=scores)
 
 
 if __name__ == "__main__":

@@ -3,23 +3,27 @@
 import sys
 from pathlib import Path
 
+from recipes.data.closed import never_names
 from recipes.data.corrections import FIXED
+from recipes.data.tagged import upos_corpus
 from recipes.models.bundle import bundle
-from recipes.models.tagging import dev_scores, gold_corpus, silver_corpus
+from recipes.models.classes import FULL_CLASSES
+from recipes.models.tagging import dev_scores, saved_corpus
+from recipes.models.upos import SOURCES
 from urdutools.models.file import load_model
 from urdutools.training.distillation import NETWORK, ensemble
 from urdutools.training.train import train
 
-SUMMARY = "Universal part-of-speech tags (UPOS), slower and a little more accurate"
-LARGE = NETWORK.changed(learner="lstm-crf", iterations=16, dropout=0.25, hidden=160, min_count=6)
+SUMMARY = "Universal part-of-speech tags (UPOS), slower, and more accurate outside news"
+LARGE = NETWORK.changed(learner="lstm-crf", iterations=12, dropout=0.3, hidden=128, min_count=6)
 
 
 def main(corpora: Path, work: Path) -> None:
-    gold = gold_corpus(corpora, "upos")
-    silver = silver_corpus(work, "upos")
-    network = train(gold, LARGE.changed(lexicon=FIXED["upos"], silver=silver))
-    model = ensemble({"linear": (load_model("upos"), 0.4), "lstm-crf": (network, 0.6)})
-    bundle(corpora, model, "upos-large", SUMMARY, scores=dev_scores(model, corpora, "upos"))
+    gold = upos_corpus(corpora)
+    lexicon = never_names(gold) | FIXED["upos"]
+    settings = LARGE.changed(lexicon=lexicon, classes=str(work / FULL_CLASSES), silver=saved_corpus(work, "upos"))
+    model = ensemble({"lstm-crf": (train(gold, settings), 0.7), "linear": (load_model("upos"), 0.3)})
+    bundle(corpora, model, "upos-large", SUMMARY, *SOURCES, scores=dev_scores(model, corpora, "upos"))
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ SOURCES = [
     ),
     "propbank/propbank.tar.xz",
     "everyday/train.tsv",
+    "entities/train.tsv",
     *("udtb-upos/train.tsv", "mmpost/train.tsv", "udtb/dev.conllu", "uner/uner.txt", "zia/data_diacritized.txt"),
 ]
 
@@ -42,12 +43,12 @@ def test_make_rebuilds_only_stale_models(tmp_path):
 
     def make(*flags):
         """Runs no step: -n lists them and -t marks them done."""
-        command = ["make", "models", "CORPORA=corpora", "VENV=v", "-o", "v/.dev", "-o", "v/.teacher", *flags]
+        command = ["make", "models", "CORPORA=corpora", "VENV=v", "-o", "v/.dev", *flags]
         printed = subprocess.check_output(command, cwd=tmp_path, env=ENV | {"MAKEFLAGS": ""}, text=True)
         return set(re.findall(r"-m recipes\.models\.(\w+)", printed))
 
     steps = make("-n")
-    assert steps > {"heh_words", "transformer", "upos_large", "cle"}
+    assert steps > {"heh_words", "teacher", "upos_large", "cle"}
     assert all((ROOT / f"recipes/models/{step}.py").exists() for step in steps)
     make("-t")
     assert make("-n") == set()
