@@ -9,7 +9,7 @@ from bench.timing import WORK
 SECTIONS = {
     section.__name__: section
     for section in (
-        *(quality.taggers, quality.bundled, quality.domains, quality.shapes, quality.segmentation),
+        *(quality.taggers, quality.bundled, quality.genres, quality.domains, quality.shapes, quality.segmentation),
         quality.languages,
         *(speed.targets, speed.crf_memory),
         *(speed.tagging, speed.training, speed.stages, speed.scoring, speed.formats, speed.api, speed.memory),

@@ -4,7 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import compress
+from itertools import chain, compress
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +14,13 @@ from bench.speed import PEER, our_model, peer_model
 from bench.timing import WORK, run, table
 from recipes.data import segmentation as boundaries
 from recipes.data.corrections import relabelled
+from recipes.data.entities import NAMES, il_ner
 from recipes.data.languages import URDU_FILES, language_scores, lines_of
 from recipes.data.morphology import morphology_scores
 from recipes.data.uner import uner
 from urdutools import Pipeline, normalize
-from urdutools.corpus.corpus import read_corpus
-from urdutools.evaluation.accuracy import accuracy, entity_f1, predict
+from urdutools.corpus.corpus import Corpus, read_corpus
+from urdutools.evaluation.accuracy import accuracy, entity_f1, predict, span_f1
 from urdutools.languages.scores import load_weights
 from urdutools.models.file import load_model
 from urdutools.script.keys import fold
@@ -66,6 +67,11 @@ def taggers(corpora: Path) -> None:
     table("Trained on the unmodified train split", ["Tagger", "UDTB UPOS", "MM-POST"], rows())
 
 
+def _name_f1(gold: Corpus) -> float:
+    labels = [label if label[2:] in NAMES else "O" for label in predict(load_model("ner"), gold)]
+    return span_f1(gold, labels)
+
+
 def bundled(corpora: Path) -> None:
     test = corpora / "udtb-upos/test.tsv"
     published = test.read_text("utf-8")
@@ -83,6 +89,9 @@ def bundled(corpora: Path) -> None:
         [f"`tokenize` on UDTB as one paragraph, F1 of {name}", spans[name]["f1"]] for name in ("words", "sentences")
     ]
     rows.append(["`ner` on UNER, entity F1", entity_f1(load_model("ner"), uner(corpora, "test"))])
+    rows.append(["`ner` on IL-NER, F1 of persons, places and organisations", _name_f1(il_ner(corpora, "test"))])
+    if (sample := corpora / "genres/entities.bio").exists():
+        rows.append(["`ner` on the genre sample (model-labelled), likewise", _name_f1(read_corpus([str(sample)]))])
     morphology = read_corpus([str(treebank)], "feats", lemma_column="lemma")
     for tagged_by, models in (("our", ["upos", "morph"]), ("the treebank's", ["morph"])):
         scores = morphology_scores(morphology, models)
@@ -93,6 +102,30 @@ def bundled(corpora: Path) -> None:
     for kind, gold in (("published", mmpost), ("corrected", relabelled(mmpost, "cle"))):
         rows.append([f"`cle` on MM-POST, {kind} labels", accuracy(gold.labels, tags)])
     table("Bundled models", ["What", "Score"], rows)
+
+
+def genres(corpora: Path) -> None:
+    """The held-out tenth of the everyday corpus, and the genre sample if it is at hand. Both are model-labelled."""
+    taggers = {f"`{name}`": f"urdu-tag -m {name}" for name in ("upos", "upos-large")}
+    taggers["UDPipe 1, trained on UDTB"] = f"{PEER} udpipe tag {peer_model(corpora, 'udpipe', 'udtb-upos')}"
+    for title, pattern in (("Everyday dev", "everyday/dev-*.tsv"), ("Genre sample", "genres/*.tsv")):
+        paths = sorted(corpora.glob(pattern))
+        rows = []
+        for name, command in taggers.items() if paths else ():
+            verdicts = [_verdicts(command, path) for path in paths]
+            rows.append([name, *(100 * sum(each) / len(each) for each in (*verdicts, [*chain(*verdicts)]))])
+        if rows:
+            table(f"{title}: UPOS, model-labelled", ["Tagger", *(path.stem for path in paths), "All"], rows)
+
+
+def _verdicts(command: str, path: Path) -> list[bool]:
+    """Whether each word's tag is among those that the file allows. Punctuation and symbols are left out."""
+    rows = [line.split("\t") for line in path.read_text("utf-8").split("\n")]
+    (WORK / "forms").write_text("\n".join(row[0] for row in rows), "utf-8")
+    run(f"{command} {WORK / 'forms'}", WORK / "predicted")
+    tags = [line.split("\t")[-1] for line in (WORK / "predicted").read_text("utf-8").split("\n") if line]
+    allowed = [set(row[1].split("|")) for row in rows if row[0]]
+    return [tag in each for tag, each in zip(tags, allowed, strict=True) if not each & {"PUNCT", "SYM"}]
 
 
 def domains(corpora: Path) -> None:
