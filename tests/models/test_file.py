@@ -47,7 +47,7 @@ def test_bundled_data_fits_its_budget():
 RELEASED = DATA / "format-1"
 
 
-@pytest.mark.parametrize("model", sorted(RELEASED.glob("*.model")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("model", sorted(DATA.glob("format-*/*.model")), ids=lambda path: "/".join(path.parts[-2:]))
 def test_released_taggers_give_what_they_gave(model):
     tagged = run("tag", "-m", model, RELEASED / "input.tsv")
     assert re.sub(r"(?m)^[^\t\n]*\t", "", tagged) == model.with_suffix(".out").read_text("utf-8")
