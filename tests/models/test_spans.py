@@ -8,8 +8,9 @@ from tests.helpers import texts
 from urdutools import Pipeline, Tagger
 from urdutools.corpus.corpus import Corpus
 from urdutools.evaluation.accuracy import entity_f1
-from urdutools.models.decoding.spans import marks_spans
+from urdutools.models.decoding.spans import HMM_PRUNING, marks_spans
 from urdutools.models.file import save_model
+from urdutools.models.migration import from_format_1
 from urdutools.training.settings import Settings
 from urdutools.training.train import train
 
@@ -56,3 +57,9 @@ def test_pruning_loses_nothing_on_dev():
 @pytest.mark.parametrize("labels", [["O", "I-X"], ["O", "B-X", "I-X", "E-X"], ["NN", "IN"]])
 def test_other_schemes_are_left_alone(labels):
     assert not marks_spans(labels)
+
+
+def test_an_hmm_of_spans_weighs_many_states_but_not_all():
+    assert train(CORPUS, Settings.of("hmm", classes=None)).header.pruning == HMM_PRUNING
+    released = {"task": "tag", "learner": "hmm", "labels": ["B-PER", "I-PER", "O"], "pruning": [3, 7.0]}
+    assert from_format_1(released, {})["pruning"] == list(HMM_PRUNING)

@@ -5,7 +5,7 @@ from typing import Any
 
 from urdutools.arrays.types import Array
 from urdutools.models import sources
-from urdutools.models.decoding.spans import marks_spans
+from urdutools.models.decoding.spans import HMM_PRUNING, marks_spans
 from urdutools.models.header import URDU_STAGES, typed
 from urdutools.models.sources import Source, merged
 
@@ -29,7 +29,8 @@ def from_format_1(header: dict[str, Any], arrays: Mapping[str, Array]) -> dict[s
     settings = typed(header.get("settings", {}), dict[str, Any])
     upgraded = {**header, "kind": _kind(header), "fold_version": 1}
     if marks_spans(typed(header.get("labels", []), list[str])):
-        upgraded["pruning"] = None  # Its four candidates often cut off the right label.
+        # Its four candidates often cut off the right label.
+        upgraded["pruning"] = list(HMM_PRUNING) if upgraded["kind"] == "hmm" else None
     upgraded |= {name: settings[name] for name in ("order", "smoothing", "voting") if name in settings}
     if "lemmas" in header:
         rules = typed(header["lemmas"], dict[str, Any])

@@ -6,6 +6,10 @@ import numpy as np
 
 from urdutools.arrays.types import Index, Mask
 from urdutools.formats.tagsets import is_bio, is_outside
+from urdutools.models.header import Pruning
+
+# An HMM has too many states to weigh them all. The three or four that suit tags cost it 3 points of entity F1.
+HMM_PRUNING = Pruning(width=16, margin=12.0)
 
 
 def marks_spans(labels: Sequence[str]) -> bool:

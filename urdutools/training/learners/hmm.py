@@ -11,6 +11,7 @@ from urdutools.errors import OptionError
 from urdutools.formats.tagsets import fitting_tagset
 from urdutools.models.attributes import Words
 from urdutools.models.decoding.constraints import Lexicon, read_lexicon
+from urdutools.models.decoding.spans import HMM_PRUNING, marks_spans
 from urdutools.models.header import HmmHeader, Pruning
 from urdutools.models.model import Model
 from urdutools.models.scorers.hmm import MAX_CELLS
@@ -141,6 +142,7 @@ def fit(examples: Examples) -> Model:
     header.smoothing = options.smoothing
     header.doubt = _DOUBT
     beyond_third_tag = np.sort(counts, axis=1)[:, :-3].sum()
-    header.pruning = Pruning(3 if beyond_third_tag < _SELDOM * len(states) else 4, _MARGIN)
+    for_tags = Pruning(3 if beyond_third_tag < _SELDOM * len(states) else 4, _MARGIN)
+    header.pruning = HMM_PRUNING if marks_spans(examples.labels) else for_tags
     header.settings |= {"order": order, "smoothing": options.smoothing, "lexicalize": len(set(own_keys.tolist()))}
     return model
