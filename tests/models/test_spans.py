@@ -7,10 +7,11 @@ from hypothesis import strategies as st
 from tests.helpers import texts
 from urdutools import Pipeline, Tagger
 from urdutools.corpus.corpus import Corpus
-from urdutools.evaluation.accuracy import entity_f1
+from urdutools.evaluation.accuracy import entity_f1, predict
 from urdutools.models.decoding.spans import HMM_PRUNING, marks_spans
-from urdutools.models.file import save_model
+from urdutools.models.file import save_model, to_bytes
 from urdutools.models.migration import from_format_1
+from urdutools.training.adaptation.adapt import adapt
 from urdutools.training.settings import Settings
 from urdutools.training.train import train
 
@@ -19,6 +20,9 @@ SENTENCES = [
     [("وہ", "O"), ("لاہور", "B-LOC"), ("سے", "O"), ("آیا", "O")],
 ]
 CORPUS = Corpus.of(SENTENCES * 20)
+# Only a span that follows one of its class opens with B-, so no person does.
+IOB1 = Corpus.of([[(form, label.replace("B-", "I-")) for form, label in sentence] for sentence in SENTENCES] * 20)
+ADJACENT = Corpus.of([[("لاہور", "I-LOC"), ("کراچی", "B-LOC")]])
 WORDS = sorted(set(CORPUS.forms))
 NER = Pipeline("ner")
 
@@ -63,3 +67,14 @@ def test_an_hmm_of_spans_weighs_many_states_but_not_all():
     assert train(CORPUS, Settings.of("hmm", classes=None)).header.pruning == HMM_PRUNING
     released = {"task": "tag", "learner": "hmm", "labels": ["B-PER", "I-PER", "O"], "pruning": [3, 7.0]}
     assert from_format_1(released, {})["pruning"] == list(HMM_PRUNING)
+
+
+def test_iob1_is_learnt_as_bio():
+    model = train(IOB1 + ADJACENT, Settings(classes=None, dev=IOB1))
+    assert predict(model, CORPUS) == CORPUS.labels
+    assert model.header.scores["dev accuracy"] == 100
+
+
+def test_adapting_to_iob1_equals_adapting_to_bio():
+    base = train(CORPUS, Settings(classes=None))
+    assert to_bytes(adapt(base, IOB1, Settings())) == to_bytes(adapt(base, CORPUS, Settings()))

@@ -4,24 +4,36 @@ from dataclasses import replace
 
 import numpy as np
 
+from urdutools.corpus.corpus import Corpus
 from urdutools.evaluation.accuracy import entity_f1
-from urdutools.models.decoding.spans import stray_moves
+from urdutools.models.decoding.spans import SpanMender, stray_moves
 from urdutools.models.model import Model
 from urdutools.models.scorers.scorer import IMPOSSIBLE
 from urdutools.training.examples import Examples
 from urdutools.training.pruning import FOR_SPANS, add_pruning
+from urdutools.training.settings import Settings
 
-_MOST_STRAY = 0.1  # A corpus with a greater share of spans that open with I- means them to, as IOB1 does.
+
+def with_whole_spans(corpus: Corpus) -> Corpus:
+    """Each span opens with B-, which IOB1 and slips of correction leave out."""
+    inside = {label for label in corpus.labels if label.startswith("I")}
+    names = sorted({*corpus.labels, *(f"B{label[1:]}" for label in inside)})
+    labels = np.searchsorted(names, corpus.labels)
+    SpanMender(names)(labels, corpus.bounds)
+    return replace(corpus, labels=[names[label] for label in labels.tolist()])
+
+
+def with_whole_examples(settings: Settings) -> Settings:
+    """The same, for the dev and silver text."""
+    dev = with_whole_spans(settings.dev) if settings.dev else None
+    silver = with_whole_spans(settings.silver) if settings.silver else None
+    return replace(settings, dev=dev, silver=silver)
 
 
 def forbid_strays(model: Model, examples: Examples) -> None:
     """An HMM has no table of transitions to change, and seldom makes a move that its corpus lacks."""
-    stray = stray_moves(examples.labels)
-    earlier = np.roll(examples.gold, 1)
-    earlier[examples.corpus.bounds[:-1]] = len(examples.labels)
-    strays = stray[earlier, examples.gold].sum()
-    openers = np.char.startswith(examples.labels, "B").take(examples.gold).sum()
-    if "transitions" in model.arrays and strays <= _MOST_STRAY * (strays + openers):
+    if "transitions" in model.arrays:
+        stray = stray_moves(examples.labels)
         model.arrays["transitions"] = np.where(stray, np.float32(IMPOSSIBLE), model.arrays["transitions"])
 
 

@@ -19,13 +19,16 @@ from urdutools.training.examples import Examples, words_seen
 from urdutools.training.learners import learner_module
 from urdutools.training.pruning import add_pruning
 from urdutools.training.settings import Settings
-from urdutools.training.spans import forbid_strays, prune_for_spans
+from urdutools.training.spans import forbid_strays, prune_for_spans, with_whole_examples, with_whole_spans
 
 _MANY_LABELS = 100  # More bundles than this are decomposed, unless the settings say otherwise.
 _SAME_TAGSET = 0.5  # Text is in a tagset if that has the tags of over this share of its tokens.
 
 
 def train(corpus: Corpus, settings: Settings) -> Model:
+    if marks_spans(sorted(set(corpus.labels))):
+        corpus = with_whole_spans(corpus)
+        settings = with_whole_examples(settings)
     corpus_fold = fitting_fold(corpus.forms)
     fold = settings.fold or corpus_fold
     lexicon = {word: list(tags) for word, tags in (settings.lexicon or {}).items()}

@@ -8,6 +8,7 @@ from urdutools.corpus.corpus import Corpus, base_names
 from urdutools.errors import InputError
 from urdutools.evaluation.accuracy import accuracy, predict
 from urdutools.models.decoding.constraints import Constraints, Lexicon
+from urdutools.models.decoding.spans import marks_spans
 from urdutools.models.file import load_model
 from urdutools.models.header import HmmHeader, TaggerHeader, VotingHeader
 from urdutools.models.model import Model, reading
@@ -19,6 +20,7 @@ from urdutools.training.adaptation.widening import with_labels, with_linear_part
 from urdutools.training.examples import Examples
 from urdutools.training.pruning import widen_pruning
 from urdutools.training.settings import Settings
+from urdutools.training.spans import with_whole_examples, with_whole_spans
 from urdutools.training.train import is_of_tagset, record_data
 
 SETTINGS_READ = ("lexicon", "iterations", "seed")  # The base has settled all the others.
@@ -40,6 +42,9 @@ def adapt(base: Model, corpus: Corpus, settings: Settings) -> Model:
     """A new model. The base is left as it is."""
     check_base(base, corpus)
     old = base.header_of(TaggerHeader)
+    if marks_spans(sorted({*old.labels, *corpus.labels})):
+        corpus = with_whole_spans(corpus)
+        settings = with_whole_examples(settings)
     own_lexicon = settings.lexicon or {}
     new_labels = sorted(set(corpus.labels).union(*own_lexicon.values()) - set(old.labels))
     with reading(base.name):
