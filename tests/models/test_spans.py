@@ -78,3 +78,9 @@ def test_iob1_is_learnt_as_bio():
 def test_adapting_to_iob1_equals_adapting_to_bio():
     base = train(CORPUS, Settings(classes=None))
     assert to_bytes(adapt(base, IOB1, Settings())) == to_bytes(adapt(base, CORPUS, Settings()))
+
+
+def test_a_dev_set_with_no_entity_found_does_not_choose_the_pruning():
+    dev = Corpus.of([[("وہ", "O"), ("آیا", "B-PER")]])
+    with_dev = train(CORPUS, Settings(classes=None, dev=dev))
+    assert with_dev.header.pruning == train(CORPUS, Settings(classes=None)).header.pruning

@@ -38,12 +38,12 @@ def forbid_strays(model: Model, examples: Examples) -> None:
 
 
 def prune_for_spans(model: Model, examples: Examples) -> None:
-    """The strongest pruning that loses no entity F1 on dev, or none. Without dev, the most careful."""
+    """The strongest pruning that loses no entity F1 on dev, or none. Where dev shows nothing, the most careful."""
     dev = examples.settings.dev
-    if dev is None:
+    exact = entity_f1(model, dev) if dev else 0
+    if not dev or not exact:
         add_pruning(model, examples, FOR_SPANS[-1])
         return
-    exact = entity_f1(model, dev)
     for care in FOR_SPANS:
         pruned = Model(replace(model.header), dict(model.arrays))
         add_pruning(pruned, examples, care)
