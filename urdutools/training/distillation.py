@@ -60,7 +60,8 @@ def averaged(models: Sequence[Model], shares: Sequence[float], examples: Example
     used = weights.any(axis=1)
     arrays = {name: array for name, array in models[0].arrays.items() if name.startswith("words.")}
     arrays |= {"features": keys[used], **pack("weights", weights[used])}
-    arrays["transitions"] = np.tensordot(np.float32(shares), [model.arrays["transitions"] for model in models], 1)
+    transitions = [model.arrays["transitions"] for model in models]
+    arrays["transitions"] = np.tensordot(np.array(shares, np.float32), transitions, 1)
     settings = {f"from {model.header.learner}": model.header.settings for model in models}
     sources = merged(*(model.header.sources for model in models))
     result = Model(replace(models[0].header_of(LinearHeader), settings=settings, sources=sources, pruning=None), arrays)
