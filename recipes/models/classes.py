@@ -16,13 +16,14 @@ from urdutools.models.attributes import WordTable
 from urdutools.models.file import save_model
 from urdutools.models.header import ClassesHeader
 from urdutools.models.model import Model
-from urdutools.models.sources import MMPOST, OPEN_TEXT, RAW_TEXT, UDTB, Source, merged
+from urdutools.models.sources import MMPOST, OPEN_TEXT, RAW_TEXT, STORIES, UDTB, WIKIPEDIA, Source, merged
 from urdutools.training.classes import train_classes
 from urdutools.training.examples import Examples
 from urdutools.training.outside import BUNDLED_CLASSES
 from urdutools.training.settings import Settings
 
 FULL_CLASSES = "full.classes"
+ALL_TEXT = (RAW_TEXT, OPEN_TEXT, WIKIPEDIA, STORIES)
 TAGGED = {
     "upos": ("udtb-upos/train.tsv", UDTB),
     "cle": ("mmpost/train.tsv", MMPOST),
@@ -32,10 +33,10 @@ TAGGED = {
 _SETTINGS = Settings.of(fold="urdu")
 
 
-def classes_of(corpora: Path, texts: Sequence[str], credit: Source) -> Model:
-    model = train_classes(raw.raw_tokens(corpora, texts), credit.credit, _SETTINGS)
+def classes_of(corpora: Path, texts: Sequence[str], *credit: Source) -> Model:
+    model = train_classes(raw.raw_tokens(corpora, texts), credit[0].credit, _SETTINGS)
     header = model.header_of(ClassesHeader)
-    header.credit = {"classes": [credit]}
+    header.credit = {"classes": list(credit)}
     table = WordTable(model.arrays)
     parts = [(table.keys, table.columns), use_columns()]
     for name, (path, source) in TAGGED.items():
@@ -51,7 +52,7 @@ def classes_of(corpora: Path, texts: Sequence[str], credit: Source) -> Model:
 
 
 def main(corpora: Path, work: Path) -> None:
-    save_model(classes_of(corpora, raw.EVERY_GENRE, RAW_TEXT), work / FULL_CLASSES)
+    save_model(classes_of(corpora, raw.EVERY_GENRE, *ALL_TEXT), work / FULL_CLASSES)
     save_model(classes_of(corpora, raw.COMMERCIAL, OPEN_TEXT), BUNDLED_CLASSES)
 
 

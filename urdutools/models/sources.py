@@ -19,11 +19,9 @@ PROPBANK = Source("Urdu PropBank (IIIT Hyderabad)", "CC BY-NC-SA 4.0 (ShareAlike
 MMPOST = Source("MM-POST (Ali and Khan 2024)", "research and academic use only", noncommercial=True)
 RAW_TEXT = Source("Makhzan, Urdu news headlines and articles, and tweets", "non-commercial use", noncommercial=True)
 OPEN_TEXT = Source("Makhzan, Common Voice and IL-NER", "commercial use allowed; credit IL-NER (CC BY 4.0)")
-EVERYDAY = Source(
-    "model-labelled everyday Urdu, with text of Wikipedia and Storybooks Canada",
-    "CC BY-SA 4.0 and CC BY-NC 4.0",
-    noncommercial=True,
-)
+WIKIPEDIA = Source("Urdu Wikipedia, by way of Dakshina", "CC BY-SA 4.0 (ShareAlike)")
+STORIES = Source("Storybooks Canada", "CC BY 4.0 or CC BY-NC 4.0", noncommercial=True)
+EVERYDAY = Source("model-labelled everyday Urdu", "non-commercial use", noncommercial=True)
 ZIA = Source("the word segmentation corpus of Zia, Raza and Athar 2018", "CC BY 4.0")
 UNER = Source("UNER (Khan, Daud, Nasir and Amjad 2016)", "from an MIT repository")
 ENTITIES = Source("model-labelled entities in the raw text", "non-commercial use", noncommercial=True)
