@@ -39,7 +39,9 @@ def agreeing(model: Model) -> Model:
 
 @cache
 def _personal_pronouns() -> dict[str, str]:
-    entries = [entry for entry in tables.listed_words() if "PronType=Prs" in entry.features and entry.lemma != "اپنا"]
+    entries = [entry for entry in tables.listed_words() if "PronType=Prs" in entry.features]
+    # The treebank calls words of time and place personal too.
+    entries = [entry for entry in entries if "Person=" in entry.features and entry.lemma != "اپنا"]
     tags = ("PRS" if "Poss=Yes" in entry.features else "PRP" for entry in entries)
     return dict(zip(fold([entry.form for entry in entries]), tags, strict=True))
 

@@ -12,9 +12,12 @@ from recipes.models.tagging import MOST_WEIGHTS, dev_scores, saved_corpus, setti
 from urdutools.models.sources import EVERYDAY, PROPBANK, RAW_TEXT, UDTB, XLM_ROBERTA
 from urdutools.script.keys import fold
 from urdutools.training.distillation import train_student
+from urdutools.training.features import PRESETS
 from urdutools.training.pruning import FOR_TAGS
 
 SOURCES = (UDTB, PROPBANK, EVERYDAY, RAW_TEXT, XLM_ROBERTA)
+# Beyond a copula or postposition lies what tells many words apart, such as the question mark after kya hai.
+_FURTHER_TEMPLATE = "U90:%x[0,0]/%x[2,0]\n"
 
 
 def main(corpora: Path, work: Path) -> None:
@@ -22,7 +25,9 @@ def main(corpora: Path, work: Path) -> None:
     # A frequent word has a list of the tags that were likely in training, so it needs no entry.
     uses = Counter(fold(gold.forms))
     rare = {key: tags for key, tags in never_names(gold).items() if uses[key] < FOR_TAGS.frequent}
-    settings = settings_for("upos", work).changed(lexicon=rare | FIXED["upos"])
+    features = work / "upos.features"
+    features.write_text((PRESETS / "other-tags.txt").read_text("utf-8") + _FURTHER_TEMPLATE, "utf-8")
+    settings = settings_for("upos", work).changed(lexicon=rare | FIXED["upos"], features=str(features))
     model = train_student(gold, saved_corpus(work, "upos"), settings, MOST_WEIGHTS["upos"])
     scores = dev_scores(model, corpora, "upos")
     bundle(corpora, model, "upos", "Universal part-of-speech tags (UPOS)", *SOURCES, scores=scores)
