@@ -62,7 +62,9 @@ def propbank_extra(corpora: Path) -> Corpus:
     """The sentences that UDTB's train split lacks."""
     pairs = zip(propbank.training_sentences(corpora), propbank.with_upos(corpora), strict=True)
     extra = (zip((word.form for word in words), tags, strict=True) for (_, known), (words, tags) in pairs if not known)
-    return corrected(replace(Corpus.of(map(list, extra)), sources=["propbank.tar.xz"]), "upos")
+    return corrected(
+        replace(Corpus.of([row for row in rows if row[0]] for rows in extra), sources=["propbank.tar.xz"]), "upos"
+    )
 
 
 def upos_corpus(corpora: Path) -> Corpus:
