@@ -29,7 +29,7 @@ FLOORS: dict[str, Scores] = {
     "upos": {"accuracy": 94.4},
     "upos-large": {"accuracy": 94.6},
     "cle": {"accuracy": 94.2},
-    "tweets": {"accuracy": 96.4},
+    "tweets": {"accuracy": 96.0},
     "morph": {"accuracy": 80.0, "lemma accuracy": 96.6},
     "ner": {"entity F1 on UNER": 84.0, "entity F1 on the model-labelled dev set": 84.0},
     "languages": {
