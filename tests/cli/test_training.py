@@ -44,7 +44,7 @@ def test_a_flag_of_another_task_is_refused(tmp_path, flags):
     assert "does not apply" in run("train", "--task", *flags.split(), "-o", tmp_path / "m", TRAIN, status=2)
 
 
-@pytest.mark.parametrize(("flags", "told"), [((), True), (("--classes", "none"), False)])
+@pytest.mark.parametrize(("flags", "told"), [((), False), (("--features", "other-tags"), True)])
 def test_train_tells_of_non_commercial_tables(tmp_path, flags, told):
     done = subprocess.run(argv("train", *flags, "-o", tmp_path / "m", TRAIN), capture_output=True, check=True)
     assert (b"not for commercial use" in done.stderr) == told

@@ -22,8 +22,8 @@ def test_a_pipe_equals_one_command():
 
 def test_cle_follows_a_corrected_upos_but_a_lexicon_outranks_it(tmp_path):
     def tagged(upos, *flags):
-        return rows(run("tag", "-m", "cle", *flags, stdin=f"1\tسونا\t_\t{upos}\t_\t_\t_\t_\t_\t_\n\n"))[0][4]
+        return rows(run("tag", "-m", "cle", *flags, stdin=f"1\tپھول\t_\t{upos}\t_\t_\t_\t_\t_\t_\n\n"))[0][4]
 
-    assert [tagged(upos) for upos in ("NOUN", "VERB", "PROPN")] == ["NN", "VBI", "NNP"]
-    (tmp_path / "lexicon").write_text("سونا\tJJ\n", "utf-8")
+    assert [tagged(upos) for upos in ("NOUN", "VERB", "PROPN")] == ["NN", "VBF", "NNP"]
+    (tmp_path / "lexicon").write_text("پھول\tJJ\n", "utf-8")
     assert tagged("NOUN", "--lexicon", tmp_path / "lexicon") == "JJ"
