@@ -91,6 +91,8 @@ def _allowing(header: TaggerHeader, examples: Examples) -> dict[str, list[str]]:
     constraints = Constraints([header.lexicon], header.labels, header.fold)
     allowed = constraints.penalties[constraints.rules(examples.words)] == 0  # (types, labels)
     forbidden = ~allowed[examples.types, examples.gold]
+    # A tag that was a word's only one has weights that a few corrections cannot outweigh, so it must be given again.
+    allowed[allowed.sum(axis=1) == 1] = False
     allowed[examples.types, examples.gold] = True
     lexicon = dict(header.lexicon)
     for word in np.unique(examples.types[forbidden]).tolist():
