@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from urdutools.api.component import Component
 
 
-@Language.factory(
+@Language.factory(  # type: ignore[untyped-decorator, unused-ignore]
     "urdutools",
     default_config={"models": None, "entities": False, "exact": False, "lexicon": None},
     assigns=["token.pos", "token.tag", "token.lemma", "token.morph", "token.is_sent_start", "doc.ents"],
