@@ -1,13 +1,16 @@
 import pytest
 
+from recipes.data.uner import uner
 from recipes.models.floors import FLOORS, shortfalls
 from tests.helpers import CORPORA, needs_corpora
 from urdutools import Pipeline, Tagger
 from urdutools.corpus.corpus import read_corpus
-from urdutools.evaluation.accuracy import model_accuracy
+from urdutools.evaluation.accuracy import entity_f1, model_accuracy
 from urdutools.models.file import BUNDLED, load_model
 
 PIPELINE = Pipeline()
+# A folder of the public corpora alone lacks these.
+FROM_RAW_TEXT = {"ner": "entities/dev.tsv", "languages": "raw/languages"}
 
 
 def tags(text):
@@ -42,7 +45,14 @@ def test_every_bundled_model_has_a_floor():
 @needs_corpora
 @pytest.mark.parametrize("name", FLOORS)
 def test_a_bundled_model_reaches_its_floors(name):
+    if name in FROM_RAW_TEXT and not (CORPORA / FROM_RAW_TEXT[name]).exists():
+        pytest.skip("its dev set is made from raw text; run: make corpora")
     assert shortfalls(name, CORPORA) == []
+
+
+@needs_corpora
+def test_ner_reaches_the_floor_that_needs_no_raw_text():
+    assert entity_f1(load_model("ner"), uner(CORPORA, "dev")) >= FLOORS["ner"]["entity F1 on UNER"]
 
 
 @needs_corpora
