@@ -1,7 +1,7 @@
 # Rebuilds what is stale of the learnt files in urdutools/data. `make -j2 models` uses two cores.
 # Each step leaves a stamp in BUILT, since the times of files that git has checked out tell nothing.
 BUILT = build/models
-STEPS = heh-words languages lexicon classes segment upos upos-large cle tweets ner morph
+STEPS = heh-words common-words languages lexicon classes segment upos upos-large cle tweets ner morph
 
 RAW_TEXT = $(addprefix $(CORPORA)/raw/,makhzan.txt headlines.txt news.txt tweets.txt \
 	voice.txt verse.txt stories.txt wikipedia.txt il-ner.txt) recipes/data/raw.py
@@ -31,6 +31,9 @@ touch $@
 endef
 
 $(BUILT)/heh-words.done: recipes/models/heh_words.py urdutools/script/heh.py $(RAW_TEXT) | $(VENV)/.dev $(BUILT)
+	$(call step)
+
+$(BUILT)/common-words.done: recipes/models/common_words.py $(RAW_TEXT) | $(VENV)/.dev $(BUILT)
 	$(call step)
 
 $(BUILT)/languages.done: recipes/models/languages.py recipes/data/languages.py recipes/data/languages.txt \

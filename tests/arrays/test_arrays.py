@@ -65,3 +65,14 @@ def test_key_index_finds_what_a_list_would(keys, others):
     keys.sort()
     found = KeyIndex(np.array(keys, np.uint64)).find(np.array(keys + others, np.uint64))
     assert found.tolist() == [keys.index(key) if key in keys else len(keys) for key in keys + others]
+
+
+def test_many_small_lookups_bring_the_expected_strings_in_early():
+    intakes = []
+    vocabulary = Vocabulary(intakes.append, lambda: [b"soon", b"later"])
+    words = [f"word{number}" for number in range(20)] + ["later", "soon"]
+    ids = [vocabulary.lookup(Pieces.of([word.encode()]))[0] for word in words]
+    types = [string for intake in intakes for string in intake]
+    assert [types[each] for each in ids] == words
+    assert intakes[1] == ["word0"]
+    assert intakes[-1] == ["word19"]

@@ -3,8 +3,9 @@
 import math
 import mmap
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import count, islice
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -26,6 +27,13 @@ _HIGH_TO_LOW = np.uint64(29)
 
 _BYTES_PER_TYPE = 64  # This much text counts as one more type, so that long strings cannot fill the memory.
 _FEW_STRINGS = 64  # For fewer, the dict alone is quicker than the array steps.
+
+# Taking in one new string costs as much as a hundred more would. So once many small lookups have each met new strings,
+# as when a program tags a sentence at a time, each such lookup takes in some expected strings too.
+_SMALL_INTAKES = 8
+_STRINGS_AHEAD = 1000
+
+Expected: TypeAlias = Callable[[], Sequence[bytes]]  # Gives the strings that are likely to come, the likeliest first.
 
 _OWN_PAGES_BYTES = 1 << 20  # A smaller array is not worth a system call.
 # An array that outgrows a few rows belongs to a large input, and gets room for a full cache at once.
@@ -118,8 +126,10 @@ class Vocabulary:
     The first string to want a slot keeps it, which favours frequent words.
     """
 
-    def __init__(self, on_new: Callable[[list[str]], None]) -> None:
+    def __init__(self, on_new: Callable[[list[str]], None], expected: Expected = tuple) -> None:
         self._on_new = on_new
+        self._expected = expected
+        self._small_intakes = 0
         self._ids = defaultdict(count(1).__next__, {b"": 0})  # An unknown string gets the next id.
         self._text_bytes = 0
         self._table = np.zeros(1 << _SLOT_BITS, np.int32)  # For each slot, an id or _FREE.
@@ -174,6 +184,8 @@ class Vocabulary:
     def _lookup_in_dict(self, strings: list[bytes]) -> Index:
         known_count = len(self._ids)
         ids = np.fromiter(map(self._ids.__getitem__, strings), np.intp, len(strings))
+        if 0 < len(self._ids) - known_count < _FEW_STRINGS:
+            self._number_expected()
         new_count = len(self._ids) - known_count
         if new_count:
             new_strings = list(islice(reversed(self._ids), new_count))
@@ -182,6 +194,12 @@ class Vocabulary:
             self._text_bytes += sum(map(len, new_strings))
             self._on_new(list(map(bytes.decode, new_strings)))
         return ids
+
+    def _number_expected(self) -> None:
+        start = (self._small_intakes - _SMALL_INTAKES) * _STRINGS_AHEAD
+        self._small_intakes += 1
+        if start >= 0:
+            list(map(self._ids.__getitem__, self._expected()[start : start + _STRINGS_AHEAD]))
 
 
 def coded(strings: Pieces) -> Coded:
@@ -199,8 +217,9 @@ class TypeCache:
 
     LIMIT = 170_000  # The vocabulary's load above which all is forgotten, which bounds the memory.
 
-    def __init__(self, compute: Callable[[list[str]], tuple[Array, Index]]) -> None:
+    def __init__(self, compute: Callable[[list[str]], tuple[Array, Index]], expected: Expected = tuple) -> None:
         self._compute = compute
+        self._expected = expected
         self._clear()
 
     def _clear(self) -> None:
@@ -208,7 +227,7 @@ class TypeCache:
         self._rows = Growing(rows.dtype, *rows.shape[1:])
         self._starts = Growing(np.intp)  # For each type, its first row.
         self._counts = Growing(np.intp)  # For each type, its number of rows.
-        self._vocabulary = Vocabulary(self._add)
+        self._vocabulary = Vocabulary(self._add, self._expected)
 
     def _add(self, strings: list[str]) -> None:
         rows, counts = self._compute(strings)

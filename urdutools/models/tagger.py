@@ -19,6 +19,7 @@ from urdutools.models.file import load_model
 from urdutools.models.header import MorphHeader
 from urdutools.models.model import Model, reading
 from urdutools.models.predictor import Predictor
+from urdutools.script.common import common_words
 from urdutools.tokens import Annotation, Tokens
 
 if TYPE_CHECKING:
@@ -66,7 +67,7 @@ class BlockTagger:
         for predictor in self.predictors:
             predictor.clear()
         self._type_scores = TypeScores() if any(predictor.marks_foreign for predictor in self.predictors) else None
-        self._vocabulary = Vocabulary(self._add_types)
+        self._vocabulary = Vocabulary(self._add_types, common_words)
 
     def _add_types(self, forms: list[str]) -> None:
         if self._type_scores:
