@@ -4,18 +4,18 @@ import codecs
 import csv
 import io
 import re
-from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from copy import copy
 from itertools import chain, islice, tee
 from string import whitespace
-from typing import IO, NamedTuple
+from typing import IO
 
 from urdutools.errors import InputError
 from urdutools.formats.cells import inert
 from urdutools.formats.csv import DECLARATION
 from urdutools.formats.dumps.headings import HEAD_ROWS, find_heading
+from urdutools.formats.dumps.quoting import Row, quoted_rows, tabbed_rows
 from urdutools.formats.dumps.records import Numbered, Reading, Returned
 from urdutools.formats.jsontext import DECODER
 from urdutools.streams.blocks import Block, Layout
@@ -24,20 +24,7 @@ from urdutools.streams.reader import MAX_RECORD_BYTES, source_name, stream_block
 _HEAD_LINES = 500  # A row may have many lines, and the delimiter takes several rows to tell.
 _MARK = "\N{ZERO WIDTH NO-BREAK SPACE}"  # The byte order mark.
 _DELIMITERS = ",;\t|"
-_QUOTED = r'"(?:[^"]++|"")*+'  # A quoted cell, but for its closing mark.
-_CELL = rf'(?:{_QUOTED}"|(?!")[^\t\n]*+)'
-_WELL_QUOTED_ROW = re.compile(rf"(?:{_CELL}\t)*+{_CELL}\n")
-_ENDS_IN_QUOTES = re.compile(rf"(?:{_CELL}\t)*+{_QUOTED}")
-_STAYS_IN_QUOTES = re.compile(r'(?:[^"]++|"")*+')
-_ALL_QUOTED_ROW = re.compile(r'(?:(?:"[^"\t]*"|[\d.]*)[\t\n])+')
-_NEEDS_QUOTES = re.compile(r'["\t\n,;]')  # What makes a spreadsheet quote a cell of TSV.
 _UNDECODED = re.compile("[\udc80-\udcff]")
-
-
-class _Row(NamedTuple):
-    number: int  # Of its first line.
-    cells: list[str]
-    written: str  # As the file has it.
 
 
 class Delimited:
@@ -59,9 +46,9 @@ class Delimited:
         self.field = self.heading.field
         self.columns: object = (self.heading.names, self.delimiter)
         self._top = "".join(row.written for row in head[: self.heading.rows])
-        self._check_decoded(_Row(1, [], self._top))
-        self._rows: Iterator[_Row] = chain(head[self.heading.rows :], rows)
-        self._behind: Iterator[_Row] = iter(())  # The same rows, for a writer. A pipe cannot be read twice.
+        self._check_decoded(Row(1, [], self._top))
+        self._rows: Iterator[Row] = chain(head[self.heading.rows :], rows)
+        self._behind: Iterator[Row] = iter(())  # The same rows, for a writer. A pipe cannot be read twice.
         if reading.written_back:
             self._rows, self._behind = tee(self._rows)
 
@@ -96,8 +83,8 @@ class Delimited:
 
         return max(_DELIMITERS, key=fit)
 
-    def _parsed(self, lines: Iterable[str], delimiter: str) -> Iterator[_Row]:
-        return _tabbed_rows(iter(lines)) if delimiter == "\t" else _quoted_rows(lines, delimiter, self.source)
+    def _parsed(self, lines: Iterable[str], delimiter: str) -> Iterator[Row]:
+        return tabbed_rows(lines) if delimiter == "\t" else quoted_rows(lines, delimiter, self.source)
 
     def records(self) -> Iterator[Numbered]:
         names = self.heading.names
@@ -117,7 +104,7 @@ class Delimited:
             else:
                 yield row.number, dict(zip(names, row.cells, strict=False))
 
-    def _repeats_header(self, row: _Row) -> bool:
+    def _repeats_header(self, row: Row) -> bool:
         """With its columns in another order, all rows after it would be misread."""
         names = self.heading.names
         if self.field not in row.cells and _MARK + self.field not in row.cells:
@@ -128,21 +115,21 @@ class Delimited:
             raise InputError(cause, self.source, row.number)
         return cells == names
 
-    def _as_block(self, row: _Row) -> Block:
+    def _as_block(self, row: Row) -> Block:
         data = row.written.encode(errors="surrogateescape")
         return Block(data, self._block.layout, self.source, row.number, self._block.transcoded)
 
-    def _check_decoded(self, row: _Row) -> None:
+    def _check_decoded(self, row: Row) -> None:
         if _UNDECODED.search(row.written):
             self._as_block(row).check_decoded()
 
-    def _check_width(self, row: _Row) -> None:
+    def _check_width(self, row: Row) -> None:
         width = len(self.heading.names)
         if len(row.cells) < width or any(row.cells[width:]):
             remedy = f"put a cell that holds {self.delimiter!r} or a line break in double quotes"
             raise InputError(f"the row has {len(row.cells)} cells, not {width}; {remedy}", self.source, row.number)
 
-    def rows_again(self, keep: bool) -> Iterator[_Row]:
+    def rows_again(self, keep: bool) -> Iterator[Row]:
         rows = copy(self._behind)
         if not keep:
             self._behind = iter(())  # Or it would hold every row in memory.
@@ -162,7 +149,7 @@ class _Writer:
         self._stream = stream
         self._again = again
         self._table: Delimited | None = None
-        self._originals: Iterator[_Row] = iter(())
+        self._originals: Iterator[Row] = iter(())
 
     def write(self, rows: Returned) -> None:
         table: Delimited = rows.table
@@ -178,7 +165,7 @@ class _Writer:
         pass
 
 
-def _with_text(row: _Row, place: int, text: str, delimiter: str) -> str:
+def _with_text(row: Row, place: int, text: str, delimiter: str) -> str:
     old = row.cells[place]
     if text == old:
         return row.written
@@ -189,63 +176,3 @@ def _with_text(row: _Row, place: int, text: str, delimiter: str) -> str:
     line = io.StringIO()
     csv.writer(line, delimiter=delimiter, lineterminator="\n").writerow(cells)
     return line.getvalue()
-
-
-def _quoted_rows(lines: Iterable[str], delimiter: str, source: str) -> Iterator[_Row]:
-    taken: list[str] = []
-
-    def noted() -> Iterator[str]:
-        for line in lines:
-            taken.append(line)
-            yield line
-
-    number = 1
-    try:
-        for cells in csv.reader(noted(), delimiter=delimiter, skipinitialspace=True, strict=True):
-            written = "".join(taken)
-            yield _Row(number, [] if number == 1 and DECLARATION.fullmatch(written) else cells, written)
-            number += len(taken)
-            taken.clear()
-    except csv.Error as error:
-        cause = f"broken CSV ({error}); in a quoted cell, write each quotation mark twice"
-        raise InputError(cause, source, number) from None
-
-
-def _tabbed_rows(lines: Iterator[str]) -> Iterator[_Row]:
-    """Spreadsheets and pandas quote cells, while in a corpus's TSV a quotation mark is part of the text.
-
-    So a row counts as quoted only if its marks pair up, and a cell needs them or the first row has them throughout.
-    """
-    ahead: deque[str] = deque()  # Lines that were taken in search of a closing mark, and given back.
-    number = 1
-    tabs = 0  # Between the cells of the first row that has any.
-    always_quoted = False
-
-    def next_line() -> str:
-        return ahead.popleft() if ahead else next(lines, "")
-
-    while line := next_line():
-        is_first = not tabs
-        if is_first:
-            tabs = line.count("\t")
-            always_quoted = bool(tabs and '"' in line and _ALL_QUOTED_ROW.fullmatch(line))
-        row = _Row(number, line[:-1].split("\t"), line)
-        if line.startswith('"') or '\t"' in line:
-            taken = [line]
-            is_open = _ENDS_IN_QUOTES.fullmatch(line)
-            may_be_whole = line.count("\t") == tabs > 0 and '""' not in line
-            while is_open and (more := next_line()):
-                taken.append(more)
-                if may_be_whole and more.count("\t") == tabs:  # Two whole rows, so the mark is text.
-                    break
-                is_open = _STAYS_IN_QUOTES.fullmatch(more) or _ENDS_IN_QUOTES.fullmatch("".join(taken))
-            if not is_open and _WELL_QUOTED_ROW.fullmatch("".join(taken)):
-                cells = next(csv.reader(taken, delimiter="\t"))
-                quoted = [cell for cell in cells if cell not in row.cells]
-                if always_quoted or '""' in row.cells or any(map(_NEEDS_QUOTES.search, quoted)):
-                    row = _Row(number, cells, "".join(taken))
-            ahead.extendleft(reversed(taken[row.written.count("\n") :]))
-        if is_first:
-            tabs = len(row.cells) - 1
-        yield row
-        number += row.written.count("\n")
