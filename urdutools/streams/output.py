@@ -55,10 +55,26 @@ def _open_target(path: str) -> Iterator[IO[bytes]]:
             if old:
                 _keep_access(stream.fileno(), old)
             yield stream
-        os.replace(temporary, target)
+        if old and old.st_nlink > 1:
+            _copy_over(temporary, target)
+        else:
+            os.replace(temporary, target)
     finally:
         with suppress(FileNotFoundError):
             os.unlink(temporary)
+
+
+def _copy_over(temporary: str, target: str) -> None:
+    """A rename would part the target from its other hard links. Should the copy fail, the output stays beside it."""
+    import shutil  # With its three compressors, it would slow every start.
+
+    whole = temporary.removesuffix(".tmp") + ".whole"
+    os.rename(temporary, whole)
+    try:
+        shutil.copyfile(whole, target)
+    except OSError as error:
+        raise OSError(error.errno, f"{error.strerror}; the whole output is in {whole}", target) from None
+    os.unlink(whole)
 
 
 def _keep_access(descriptor: int, old: os.stat_result) -> None:

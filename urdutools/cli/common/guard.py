@@ -229,13 +229,19 @@ def _common_start(names: Sequence[str]) -> str:
     return start
 
 
+def _version(path: str) -> tuple[int, ...] | None:
+    """A file with hard links is rewritten, and keeps its identity."""
+    identity = _identity(path)
+    return identity and (*identity, os.stat(path).st_ctime_ns)
+
+
 @contextmanager
 def _marking(path: str, purpose: str) -> Iterator[None]:
     """Marks the file if it gets replaced, even by a command that then fails."""
-    before = _identity(path)
+    before = _version(path)
     try:
         yield
     finally:
         with suppress(OSError):
-            if is_replaced(path) and _identity(path) not in (before, None):
+            if is_replaced(path) and _version(path) not in (before, None):
                 mark(path, purpose)
