@@ -14,6 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.helpers import run, run_here
+from urdutools.errors import InputError
 from urdutools.formats.dumps import DUMPS, shards
 from urdutools.formats.dumps.output import Destination
 from urdutools.formats.dumps.sources import Sources
@@ -373,3 +374,20 @@ def test_markup_is_refused_unless_it_is_called_text(content):
 
 def test_a_sentence_marker_is_not_markup():
     assert run_here("normalize", stdin="<s> ایک دو تین\n")
+
+
+def test_a_row_that_may_be_a_header_in_urdu_stops(tmp_path):
+    body = f"کھیل,{MENDED}\nسیاست,{MENDED}\n"
+    path = saved(tmp_path, "in.csv", "زمرہ,مضمون\n" + body)
+    with pytest.raises(InputError, match="'مضمون' may be a header"):
+        read(path, "2")
+    assert len(read(path, "مضمون")) == 2
+    for first in ("کھیل,شاباش\n", "موسم,بارش ہوئی۔\n"):
+        assert len(read(saved(tmp_path, "in.csv", first + body), "2")) == 3
+
+
+def test_quotation_marks_round_lines_of_one_column_stop(tmp_path):
+    content = 'text\n"میں آؤں گا\nضرور آؤں گا"\n'
+    with pytest.raises(InputError, match="line 2: quotation marks enclose several lines"):
+        read(saved(tmp_path, "in.tsv", content))
+    assert len(read(saved(tmp_path, "in.csv", content))) == 1

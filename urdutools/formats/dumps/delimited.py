@@ -14,7 +14,7 @@ from typing import IO
 from urdutools.errors import InputError
 from urdutools.formats.cells import inert
 from urdutools.formats.csv import DECLARATION
-from urdutools.formats.dumps.headings import HEAD_ROWS, find_heading
+from urdutools.formats.dumps.headings import HEAD_ROWS, find_heading, likeliest_heading
 from urdutools.formats.dumps.quoting import Row, quoted_rows, tabbed_rows
 from urdutools.formats.dumps.records import Numbered, Reading, Returned
 from urdutools.formats.jsontext import DECODER
@@ -44,6 +44,8 @@ class Delimited:
         head = list(islice(rows, HEAD_ROWS))
         self.heading = find_heading([row.cells for row in head], reading.field, self.source)
         self.field = self.heading.field
+        # Only a spreadsheet doubles a mark, and only other columns show where a row ends.
+        self._quotes_may_be_text = tabs and len(self.heading.names) == 1 and '""' not in "".join(head_lines)
         self.columns: object = (self.heading.names, self.delimiter)
         self._top = "".join(row.written for row in head[: self.heading.rows])
         self._check_decoded(Row(1, [], self._top))
@@ -69,7 +71,7 @@ class Delimited:
             with suppress(InputError):  # The lines may end in the middle of a row.
                 rows.extend(row.cells for row in islice(self._parsed(lines, delimiter), HEAD_ROWS))
             try:
-                heading = find_heading(rows, self._reading.field, self.source)
+                heading = likeliest_heading(rows, self._reading.field, self.source)
             except InputError:
                 return -1, False, sum(map(len, rows))  # Most cells make the clearest message.
             width = len(heading.names)
@@ -99,6 +101,7 @@ class Delimited:
             try:
                 self._check_decoded(row)
                 self._check_width(row)
+                self._check_quotes(row)
             except InputError as error:
                 self._reading.on_bad(self._as_block(row).original(), error)
             else:
@@ -128,6 +131,11 @@ class Delimited:
         if len(row.cells) < width or any(row.cells[width:]):
             remedy = f"put a cell that holds {self.delimiter!r} or a line break in double quotes"
             raise InputError(f"the row has {len(row.cells)} cells, not {width}; {remedy}", self.source, row.number)
+
+    def _check_quotes(self, row: Row) -> None:
+        if self._quotes_may_be_text and "\n" in row.cells[0]:
+            remedy = "give --from csv if they are one cell, or --from text if the marks are part of the text"
+            raise InputError(f"quotation marks enclose several lines; {remedy}", self.source, row.number)
 
     def rows_again(self, keep: bool) -> Iterator[Row]:
         rows = copy(self._behind)

@@ -20,6 +20,7 @@ _URDU_NAMES = {
 }
 _SHOWN_LETTERS = 30  # Of a cell, in a message.
 _DIGITS = re.compile(r"\d+")
+_NAME = re.compile(r"(?:[^\W\d]|[ \N{ARABIC FATHATAN}-\N{ARABIC SUKUN}])+")  # No digit or punctuation.
 
 
 class Heading(NamedTuple):
@@ -34,6 +35,18 @@ class Heading(NamedTuple):
 
 def find_heading(head: Sequence[Sequence[str]], field: str, source: str) -> Heading:
     """`head` is a table's first rows, and `field` a column's name or its number from 1."""
+    heading = likeliest_heading(head, field, source)
+    rows = [cells for cells in head[heading.rows :] if any(cells) and len(cells) == len(heading.names)]
+    has_header = any(heading.field in map(str.strip, cells) for cells in head[: heading.rows])
+    if not has_header and rows and _may_be_header(rows[0], heading.place, rows[1:]):
+        name = rows[0][heading.place].strip()
+        remedy = "if it is, give that name to --field, and if not, put a header row above it"
+        raise InputError(f"the row with {name!r} may be a header; {remedy}", source)
+    return heading
+
+
+def likeliest_heading(head: Sequence[Sequence[str]], field: str, source: str) -> Heading:
+    """A row that may or may not be a header is taken for a document."""
     rows = [[cell.strip() for cell in cells] for cells in head]
     if not any(map(any, rows)):
         return Heading(len(rows), [field], 0)
@@ -61,7 +74,7 @@ def _by_name(rows: list[list[str]], name: str) -> Heading | None:
 def _is_later_document(rows: list[list[str]], index: int, name_seen: bool) -> bool:
     """Whether a row holds the name only as a value, as where a column of media types has `text`."""
     cells = rows[index]
-    has_values = any(cell.isdecimal() or len(cell.split()) > _MOST_NAME_WORDS for cell in cells)
+    has_values = any(cell.isdecimal() or _is_sentence(cell) for cell in cells)
     full_rows_above = sum(_filled(above) >= max(_filled(cells), 2) for above in rows[:index])
     return has_values and (name_seen or full_rows_above > 0)
 
@@ -92,7 +105,7 @@ def _is_header(cells: list[str], place: int, later: list[list[str]]) -> bool:
     name = "".join(cells[place : place + 1])
     if name in _URDU_NAMES or cells == list(map(str, range(len(cells)))):  # pandas numbers unnamed columns so.
         return True
-    if not name or len(name.split()) > _MOST_NAME_WORDS or any(map(str.isdecimal, cells)) or not later:
+    if not name or _is_sentence(name) or any(map(str.isdecimal, cells)) or not later:
         return False
     later = [row for row in later if row[place] != name]  # Files joined by cat repeat their headers.
     columns = list(zip(*later, strict=True))
@@ -103,6 +116,20 @@ def _is_header(cells: list[str], place: int, later: list[list[str]]) -> bool:
     heads_numbers = any(all(map(str.isdecimal, column)) for column in columns)
     heads_urdu = name.isascii() and not "".join(row[place] for row in later).isascii()
     return heads_numbers or heads_urdu
+
+
+def _may_be_header(cells: Sequence[str], place: int, later: Sequence[Sequence[str]]) -> bool:
+    """Whether a row is all names, above sentences. In the script of those, it could as well be a short document."""
+    names = [cell.strip() for cell in cells if cell.strip()]
+    if not cells[place].strip() or not all(_NAME.fullmatch(name) and not _is_sentence(name) for name in names):
+        return False
+    if any(_recurs(cell, column) for cell, column in zip(cells, zip(*later, strict=True), strict=False)):
+        return False
+    return sum(_is_sentence(row[place]) for row in later) > len(later) / 2
+
+
+def _is_sentence(cell: str) -> bool:
+    return len(cell.split()) > _MOST_NAME_WORDS
 
 
 def _recurs(cell: str, column: Sequence[str]) -> bool:
