@@ -186,3 +186,15 @@ def monkeypatch_module():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("urdutools.streams.reader._SNIFF_BYTES", 1)
         yield
+
+
+@pytest.mark.parametrize("head", ["", "word\ttag\n"])
+def test_a_token_that_looks_like_a_header_is_told_by_its_tag(through, head):
+    saved = head + 2 * "text\tpos\nاچھا\tpos\nبرا\tneg\n\n"
+    assert through(saved, Job(Plan(Spelling()))) == saved
+    assert "\tupos" not in through(saved).removeprefix("word\ttag\tupos")
+
+
+def test_a_header_that_later_proves_to_have_a_tag_stops(through):
+    with pytest.raises(InputError, match="line 4: 'pos' is a tag here, so line 1 may be no header"):
+        through("text\tpos\nبرا\tneg\n\nاچھا\tpos\n\n")

@@ -9,9 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from urdutools.corpus.convert import Conversion, convert
+from urdutools.corpus.selection import parse_columns
 from urdutools.errors import InputError
 from urdutools.formats.reader import Reader
 from urdutools.formats.registry import FORMATS, format_named
+from urdutools.formats.tagsets import read_mapping
 from urdutools.pipeline import Job, Plan
 
 TAGGED = ("conllu", "columns", "jsonl", "slash", "csv", "xlsx")
@@ -139,3 +141,35 @@ def test_a_sheet_without_words_is_refused(converted, sheet, cause):
 def test_slash_with_confidences_keeps_its_tags(tmp_path):
     output = through(tmp_path, "وہ/PRP/0.990 1/2/CD/1.000\n", ["slash"], models=("upos",))
     assert output.startswith("وہ/PRP/0.990/PRON 1/2/CD/1.000/")
+
+
+def test_columns_keep_their_header(converted):
+    saved = "My corpus\nWord\tRoot\tPOS Tag\nبچے\tبچہ\tNN\n\n"
+    assert converted("columns", "columns", saved) == saved
+    assert converted("columns", "columns", saved, saved) == saved + "بچے\tبچہ\tNN\n\n"
+    chosen = parse_columns("word,3")
+    assert converted("columns", "columns", saved, columns=chosen) == "My corpus\nWord\tPOS Tag\nبچے\tNN\n\n"
+    mapped = converted("columns", "columns", saved, columns=chosen, tagset=read_mapping("cle", "utf-8"))
+    assert mapped == "My corpus\nWord\tupos\nبچے\tNOUN\n\n"
+    assert converted("columns", "columns", saved, columns=parse_columns("word")) == "بچے\n\n"
+
+
+def test_comments_become_keys_of_a_record(converted):
+    comments = ["newdoc id = d1", "meta::topic = a = b", "sent_id = s1", "text = گھر!", "checked", "sentences = 2"]
+    treebank = "".join(f"# {comment}\n" for comment in comments) + conllu("X") + "# text = گھر\n" + conllu("X")
+    first, second = map(json.loads, converted("conllu", "jsonl", treebank).splitlines())
+    assert second == {"text": "گھر", "sentences": [{"tokens": ["گھر"], "upos": ["X"]}]}
+    keys = {"id": "d1", "topic": "a = b", "sent_id": "s1", "sentence_text": "گھر!", "comments": comments[-2:]}
+    assert first == second | keys
+    told = []
+    converted("conllu", "columns", treebank, on_left_out=lambda *report: told.append(report))
+    assert told == [("columns", ["comments"])]
+
+
+@pytest.mark.parametrize("total", ["Total,,2", 'میزان,"1,200",100%'])
+def test_a_closing_total_is_no_token(converted, total):
+    sheet = "word,lemma,tag\nوہ,وہ,PRP\nگھر,گھر,NN\n"
+    with pytest.raises(InputError, match="line 5: looks like a total"):
+        converted("csv", "columns", f"{sheet}\n{total}\n")
+    assert converted("csv", "columns", sheet + "Total,total,NN\n25,25,\n").endswith("25\t25\t_\n\n")
+    assert converted("csv", "columns", "word,tag\nوہ,7\nکل,2\n") == "وہ\t7\nکل\t2\n\n"

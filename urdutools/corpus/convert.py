@@ -10,20 +10,23 @@ from urdutools.corpus.selection import Selection, Wanted, mapped_tags
 from urdutools.corpus.sentences import with_sentences
 from urdutools.errors import OptionError
 from urdutools.formats import writer
+from urdutools.formats.comments import has_remarks, sentence_comments
 from urdutools.formats.conllu import id_part
 from urdutools.formats.documents import Origin
 from urdutools.formats.exports.collection import exporting
 from urdutools.formats.exports.excerpt import packed
+from urdutools.formats.headers import with_header
 from urdutools.formats.jsonl import Records, read_documents
 from urdutools.formats.labels import label_column
 from urdutools.formats.reader import Reader
 from urdutools.formats.registry import Format, Reads, Writes, format_named, format_of_path
 from urdutools.formats.sheets import Sheet
+from urdutools.formats.sniff import HEAD_LINES
 from urdutools.formats.spool import spooled
 from urdutools.formats.table import Table
 from urdutools.formats.tagsets import Meaning
 from urdutools.formats.text import as_text
-from urdutools.streams.blocks import DOCUMENT_START, Block
+from urdutools.streams.blocks import DOCUMENT_START, Block, Layout
 from urdutools.streams.reader import source_name
 from urdutools.tokens import Tokens
 
@@ -47,6 +50,7 @@ class _Input(NamedTuple):
     columns: Sequence[Wanted]  # As this table numbers or names them.
     id_prefix: str
     records: Records | None = None  # Those of the JSONL that the table was read from.
+    heading: bytes = b""  # The header row of its file and any lines above that, if it is columns.
 
     def origin(self) -> Origin:
         origin = Origin.of_table(self.table)
@@ -72,10 +76,26 @@ def convert(paths: Sequence[str], conversion: Conversion, stream: IO[bytes]) -> 
     elif to.named:
         stream.writelines(_named_block(each, selection, to, conversion) for each in inputs)
     else:
-        stream.writelines(writer.write(*selected, to) for selected in _with_all_fields(inputs, selection))
+        blocks = (writer.write(*selected, to) for selected in _with_all_fields(inputs, selection))
+        opening = next(blocks, b"")  # By now all the input has been read, and so the fields are known.
+        if first and first.heading and to.name == "columns":
+            opening = _heading(first, selection, opening) + opening
+        stream.writelines(chain([opening], blocks))
     left_out = [*selection.left_out, *(() if to.writes & ~Writes.WORDS else selection.fields)]
     if left_out and conversion.on_left_out and not conversion.columns:
         conversion.on_left_out(to.name, left_out)
+
+
+def _heading(first: _Input, selection: Selection, rows: bytes) -> bytes:
+    """The first file's heading, with the names of the columns that are kept, unless those would read as a token."""
+    *above, _ = first.heading.decode(errors="replace").split("\n")[:-1]
+    titles = selection.titles(first.table, first.columns)
+    heading = [*above, "\t".join(titles)]
+    lines = heading + rows.decode().split("\n", HEAD_LINES)[:-1]
+    if with_header(Layout("columns"), len(titles), lines, first.table.block.source).skip != len(heading):
+        selection.left_out["the header row"] = None
+        return b""
+    return "\n".join([*heading, ""]).encode()
 
 
 def _export(inputs: Iterator[_Input], selection: Selection, to: Format, stream: IO[bytes]) -> None:
@@ -107,14 +127,21 @@ def _named_block(source: _Input, selection: Selection, to: Format, conversion: C
             return source.records.as_written()
     elif source.records and to.name != "conllu":
         selection.left_out |= dict.fromkeys(key for key in source.records.other_keys() if key != "id")
-    return writer.write(as_text(selection.tokens(table, source.columns)), source.origin(), to) if len(table) else b""
+    if not len(table):
+        return b""
+    origin = source.origin()
+    if table.conllu and to.name == "jsonl":
+        origin = replace(origin, comments=sentence_comments(table))
+    return writer.write(as_text(selection.tokens(table, source.columns)), origin, to)
 
 
 def _with_all_fields(inputs: Iterator[_Input], selection: Selection) -> Iterator[tuple[Tokens, Origin]]:
     """For a format whose rows all have the same columns. A field may first appear in the last table of all."""
 
     def selected() -> Iterator[tuple[Tokens, Origin]]:
-        for table, columns, _, records in inputs:
+        for table, columns, _, records, _ in inputs:
+            if has_remarks(table):
+                selection.left_out["comments"] = None
             if records:
                 selection.left_out |= dict.fromkeys(records.other_keys())
             if len(table):
@@ -154,21 +181,25 @@ def _read(path: str, conversion: Conversion, several: bool) -> Iterator[_Input]:
         sheet = Sheet(rows, source_name(path), [column.name for column in columns])
         # Its tables have just the wanted columns, in their order.
         columns = [Wanted(str(number), column.field) for number, column in enumerate(columns, 1)]
-        inputs = (_Input(table, columns, id_prefix) for table in sheet.tables() if len(table))
+        inputs: Iterator[_Input] = (_Input(table, columns, id_prefix) for table in sheet.tables() if len(table))
         yield from _in_sentences(inputs, conversion.find_sentences)
         if sheet.wordless and conversion.on_wordless:
             conversion.on_wordless(source_name(path), sheet.wordless)
     else:
-        inputs = (each for block in read_blocks([path], reader) for each in _block_inputs(block, columns, id_prefix))
+        inputs = _block_inputs(read_blocks([path], reader), columns, id_prefix)
         yield from _in_sentences(inputs, conversion.find_sentences)
 
 
-def _block_inputs(block: Block, columns: Sequence[Wanted], id_prefix: str) -> Iterator[_Input]:
-    if block.layout.format != "jsonl":
-        yield from (_Input(table, columns, id_prefix) for table in block_tables(block) if len(table))
-    elif block.data.strip():
-        records = read_documents(block)
-        yield _Input(records.table(), columns, id_prefix, records)
+def _block_inputs(blocks: Iterator[Block], columns: Sequence[Wanted], id_prefix: str) -> Iterator[_Input]:
+    heading = b""
+    for block in blocks:
+        heading = heading or block.heading
+        if block.layout.format != "jsonl":
+            tables = filter(len, block_tables(block))
+            yield from (_Input(table, columns, id_prefix, heading=heading) for table in tables)
+        elif block.data.strip():
+            records = read_documents(block)
+            yield _Input(records.table(), columns, id_prefix, records)
 
 
 def _in_sentences(inputs: Iterator[_Input], find: bool | None) -> Iterator[_Input]:

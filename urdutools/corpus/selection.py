@@ -73,6 +73,15 @@ class Selection:
             tokens.annotation(field) or Annotation(field, Coded([blank_of(field)], firsts)) for field in self.fields
         ]
 
+    def titles(self, table: Table, columns: Sequence[Wanted]) -> list[str]:
+        """For the form and each of `fields`: its name in this table's header, or else that of the field."""
+        kept = self._settled(table, columns)
+        titles = {column.field: _spelt_title(table, column.name) for column in kept}
+        if self._tagset:
+            titles["upos"] = "upos"
+        form = _spelt_title(table, columns[0].name if columns else "1")
+        return [form, *(titles.get(field, field) for field in self.fields)]
+
     def _add_fields(self, fields: Sequence[str]) -> None:
         """A new field goes before those that follow it in its own table."""
         place = len(self.fields)
@@ -199,6 +208,11 @@ def _title(table: Table, name: str) -> str:
     if not name.isdecimal():
         return name
     return table.names[int(name) - 1] if 0 < int(name) <= len(table.names) else ""
+
+
+def _spelt_title(table: Table, name: str) -> str:
+    spellings = dict(zip(table.names, table.block.layout.titles, strict=False))
+    return spellings.get(plain_name(_title(table, name)), name)
 
 
 def _annotation(table: Table, column: Wanted) -> Annotation:

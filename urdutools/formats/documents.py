@@ -54,6 +54,7 @@ class Origin:
     # The user asked for a conversion, so a format of records may make one of each sentence.
     converted: bool = False
     document_starts: Sequence[int] = ()  # The sentences that follow a -DOCSTART- row which the tokens no longer hold.
+    comments: Sequence[list[str]] = ()  # Each sentence's, if they were CoNLL-U and are no longer in the tokens.
 
     @classmethod
     def of_table(cls, table: Table) -> "Origin":

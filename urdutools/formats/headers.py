@@ -33,7 +33,7 @@ def is_usual_header(cells: list[str]) -> bool:
 def with_header(layout: Layout, width: int, lines: list[str], source: str) -> Layout:
     """The layout of a table that starts with these lines."""
     rows = {index: cells for index, cells in enumerate(map(cells_of, lines)) if cells}
-    later = list(rows.values())[1:]
+    later = [cells for cells in list(rows.values())[1:] if not is_usual_header(cells)]
     layout = replace(layout, width=width, tags=frozenset(cells[-1].split()[-1].encode() for cells in later))
     full = [index for index, cells in rows.items() if len(cells) == width > 1]
     for index in (index for index in full if index < HEADER_LINES):
@@ -41,8 +41,10 @@ def with_header(layout: Layout, width: int, lines: list[str], source: str) -> La
         # Two words with a space between them, above rows with tabs, are a title.
         parted_alike = ("\t" in lines[index].strip()) == ("\t" in lines[full[-1]].strip())
         may_be_unusual = index == full[0] and layout.format == "columns" and parted_alike
-        if is_usual_header(rows[index]) or (may_be_unusual and _stands_out(rows[index], below)):
-            return replace(layout, header=_names(rows[index]), skip=index + 1)
+        # Where other words are tagged `pos`, the row `text pos` is a token too.
+        has_tag = any(cells[-1] == rows[index][-1] and not is_usual_header(cells) for cells in below)
+        if (is_usual_header(rows[index]) and not has_tag) or (may_be_unusual and _stands_out(rows[index], below)):
+            return replace(layout, header=_names(rows[index]), titles=tuple(rows[index]), skip=index + 1)
     if layout.format == "columns" and _has_title(lines):
         raise InputError("looks like a title row, as it alone has no tag; remove it or tag it", source, 1)
     return layout

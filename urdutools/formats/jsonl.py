@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from json.encoder import encode_basestring
 from typing import Any, NamedTuple, TypeAlias
 
@@ -15,6 +15,7 @@ import numpy as np
 from urdutools.arrays.pieces import Coded, Column, Pieces, weave, where
 from urdutools.arrays.types import Index
 from urdutools.errors import InputError, OptionError
+from urdutools.formats.comments import as_record
 from urdutools.formats.documents import Origin
 from urdutools.formats.jsonentities import ENTITIES, entity_items, without_entities
 from urdutools.formats.jsontext import DECODER, dumped, list_items, with_value
@@ -268,10 +269,10 @@ def write(tokens: Tokens, origin: Origin) -> bytes:
         block = origin.block
         raise OptionError(f"{block.source} is {block.layout.format}; to write it as JSONL, pipe this into urdu-convert")
     key = origin.block.layout.sentences_key
-    records = [
-        Record(json.dumps({"text": text}, ensure_ascii=False), number=0, id="", text=text, values={}, sentences_key=key)
-        for text in tokens.texts.strings()
-    ]
+    records = []
+    for text, comments in zip_longest(tokens.texts.strings(), origin.comments):
+        line = json.dumps(as_record(text, comments or [], reserved=[key]), ensure_ascii=False)
+        records.append(Record(line, number=0, id="", text=text, values={}, sentences_key=key))
     return _with_sentences(records, tokens, np.arange(len(records)))
 
 

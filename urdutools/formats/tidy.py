@@ -10,7 +10,7 @@ import numpy as np
 from urdutools.arrays.pieces import Pieces, join, splice, windows
 from urdutools.arrays.types import Index, Mask
 from urdutools.formats.grid import Grid
-from urdutools.formats.headers import FORM_NAMES, cells_of, is_usual_header, plain_name
+from urdutools.formats.headers import FORM_NAMES, TAG_NAMES, cells_of, is_usual_header, plain_name
 from urdutools.streams.blocks import Block, Layout
 
 _BOM = re.compile(rb"^(?:\xef\xbb\xbf)++(?!\t)", re.MULTILINE)
@@ -40,6 +40,7 @@ def tidied(block: Block, numbers: Index | None) -> Lines:
     lines = Lines(block, grid, np.arange(len(grid.blank)) if numbers is None else numbers)
     lines = _without_marks(lines) or lines
     if saved_columns:
+        _check_header_was_no_token(block)
         lines = _without_headers(lines) or lines
     # One repair may uncover the need for another, as when a row of spaces becomes a second blank line.
     while repaired := _with_tidy_rows(lines) or _with_documents_apart(lines) or _with_one_blank_line(lines):
@@ -61,11 +62,38 @@ def _without_headers(lines: Lines) -> Lines | None:
     places = grid.lines.take(_opening_like(grid, spellings))
     rows = places.list()
     headers = {row for row in set(rows) if _is_header(cells_of(row.decode(errors="replace")), header)}
+    headers = {row for row in headers if not _ends_in_tag(row, block)}
     if not headers:
         return None
     places = places.take(np.array([row in headers for row in rows]).nonzero()[0])
     blanks = Pieces.of([b""] * len(places.starts))
     return lines.rewritten(splice(grid.data, (places.starts, places.ends, [blanks])), numbers)
+
+
+def _ends_in_tag(header: bytes, block: Block) -> bool:
+    """Whether a row that looks like a header is a token, as `text pos` is where other words are tagged `pos`."""
+    name = header.split()[-1]
+    return name in block.layout.tags or _row_tagged(name, block) is not None
+
+
+def _row_tagged(tag: bytes, block: Block) -> int | None:
+    """The index of the first line that ends in this tag and is no header."""
+    data = block.data
+    for match in re.finditer(re.escape(tag) + b"\n", data):
+        row = data[data.rfind(b"\n", 0, match.start()) + 1 : match.end()]
+        cells = cells_of(row.decode(errors="replace"))
+        if len(cells) > 1 and cells[-1].encode() == tag and not _is_header(cells, block.layout.header):
+            return data.count(b"\n", 0, match.start())
+    return None
+
+
+def _check_header_was_no_token(block: Block) -> None:
+    """The first lines, by which a header is told, may not have shown that its last name is a tag."""
+    title = "".join(block.layout.titles[-1:])
+    if plain_name(title) in TAG_NAMES and (line_index := _row_tagged(title.encode(), block)) is not None:
+        remedy = "if it is a token put a header row above it, and if not rename its column"
+        cause = f"{title!r} is a tag here, so line {block.layout.skip} may be no header; {remedy}"
+        raise block.error(cause, line_index)
 
 
 def _opening_like(grid: Grid, openings: set[bytes]) -> Index:

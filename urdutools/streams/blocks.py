@@ -31,6 +31,7 @@ class Layout:
     written_back: str = ""  # The same, if the command first writes JSONL and then turns that into it.
     width: int = 1  # Cells in a row.
     header: tuple[str, ...] = ()  # The names in a header row.
+    titles: tuple[str, ...] = ()  # The same, as they are spelt there.
     skip: int = 0  # Lines up to and including the header row.
     tags: frozenset[bytes] = frozenset()  # Some values of the last column.
     guessed: bool = False  # The user did not name the format, so the rows must bear it out.
