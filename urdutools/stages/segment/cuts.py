@@ -29,6 +29,10 @@ class Cuts:
     joiner: str = ZWNJ
 
     @classmethod
+    def none(cls, tokens: Tokens) -> "Cuts":
+        return cls(tokens, np.arange(len(tokens)), tokens.starts, tokens.ends, np.full(len(tokens), KEEP, np.uint8))
+
+    @classmethod
     def of(cls, tokens: Tokens, glue_after: Array, cut_tokens: Index, offsets: Index, cut_glue: Array | int) -> "Cuts":
         """`glue_after` follows each token. The cuts, in order, lie at byte `offsets` in `cut_tokens`."""
         # A token gets one more piece for each cut in it. At first every piece covers its whole token.
@@ -43,6 +47,10 @@ class Cuts:
         starts[before_cut + 1] = positions
         glue[before_cut] = cut_glue
         return cls(tokens, owners, starts, ends, glue)
+
+    @property
+    def changes_nothing(self) -> bool:
+        return not np.count_nonzero(self.glue)
 
     @cached_property
     def last_pieces(self) -> Index:

@@ -1,12 +1,14 @@
 """Lays words out as one padded array of letters, each standing for the gap before it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from urdutools.arrays.batches import padded, padded_places
-from urdutools.arrays.hashing import Substrings
+from urdutools.arrays.hashing import KeyIndex, Substrings
+from urdutools.arrays.pieces import ranges
 from urdutools.arrays.types import Array, Codes, Index, Mask
 from urdutools.arrays.unicode import byte_offsets, character_table, code_points
 from urdutools.script import letters as script
@@ -40,6 +42,10 @@ def _code_table() -> Array:
 
 
 _CODES = _code_table()
+# What a character with each code is to the letter after it. The last entry stands for all letters.
+_GAP_OF_CODE = np.full(_NON_JOINER_CODE + 2, NOTHING, np.uint8)
+_GAP_OF_CODE[_SPACE_CODE] = SPACE
+_GAP_OF_CODE[_NON_JOINER_CODE] = NON_JOINER
 # By code: the letter does not join the next, so a space after it hardly shows.
 HIDES_SPACE = character_table(script.NON_JOINERS + "\N{ARABIC LETTER NOON GHUNNA}")
 
@@ -74,11 +80,10 @@ class Letters:
         others = (codes == _OTHER_CODE).nonzero()[0]
 
         bounds = letters.searchsorted(breaks)
-        lengths = np.diff(bounds)
-        other_counts = np.diff(others.searchsorted(breaks))
+        lengths = bounds[1:] - bounds[:-1]
+        others_before = others.searchsorted(breaks)
 
-        previous = codes.take(letters - 1)
-        before = (previous == _SPACE_CODE) * SPACE + (previous == _NON_JOINER_CODE) * NON_JOINER
+        before = _GAP_OF_CODE.take(codes.take(letters - 1), mode="clip")
 
         positions = byte_offsets(characters)
         line_positions = positions.take(breaks[:-1] + 1)
@@ -87,11 +92,11 @@ class Letters:
         slots, size = padded_places(bounds, PADDING)
         return cls(
             codes=padded(codes.take(letters), slots, size),
-            before=padded(before.astype(np.uint8), slots, size),
+            before=padded(before, slots, size),
             offsets=padded(offsets, slots, size),
             starts=bounds[:-1] + PADDING * np.arange(1, len(bounds)),
             lengths=lengths,
-            pure=(lengths > 0) & (other_counts == 0),
+            pure=(lengths > 0) & (others_before[1:] == others_before[:-1]),
         )
 
     def __len__(self) -> int:
@@ -102,16 +107,53 @@ class Letters:
         """Call it with starts and ends, to hash those ranges of slots."""
         return Substrings(self.codes)
 
-    @property
+    @cached_property
+    def ends(self) -> Index:
+        return self.starts + self.lengths
+
+    @cached_property
     def line_hashes(self) -> Codes:
-        return self.hash(self.starts, self.starts + self.lengths)
+        return self.hash(self.starts, self.ends)
 
     @cached_property
     def inner(self) -> Mask:
         """The slots whose gap lies between two letters of a line."""
         inner = self.codes > 0
-        inner[self.starts[self.lengths > 0]] = False
+        inner[self.starts] = False
         return inner
 
     def line_of(self, slots: Index) -> Index:
         return self.starts.searchsorted(slots, "right") - 1
+
+    def slots_of(self, lines: Index) -> Index:
+        """The slots of some lines, with padding round each."""
+        padded_lines = ranges(self.starts.take(lines), self.lengths.take(lines) + PADDING)
+        return np.concatenate((np.arange(PADDING), padded_lines))
+
+    def take(self, lines: Index) -> "Letters":
+        """Some of the lines. Their slots come from `slots_of` them."""
+        slots = self.slots_of(lines)
+        lengths = self.lengths.take(lines)
+        return Letters(
+            codes=self.codes.take(slots),
+            before=self.before.take(slots),
+            offsets=self.offsets.take(slots),
+            starts=(lengths + PADDING).cumsum() - lengths,
+            lengths=lengths,
+            pure=self.pure.take(lines),
+        )
+
+    def spelt(self, starts: Index, ends: Index) -> list[str]:
+        """Ranges of slots, in the usual forms of their letters."""
+        text = self.codes.astype("<u4").tobytes().decode("utf-32-le")
+        return [text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+
+
+class Spellings:
+    """A set of lines, in which only their letters count."""
+
+    def __init__(self, lines: Iterable[str]) -> None:
+        self._index = KeyIndex(np.array(sorted(set(Letters.of(list(lines)).line_hashes.tolist())), np.uint64))
+
+    def has(self, letters: Letters) -> Mask:
+        return self._index.find(letters.line_hashes) < self._index.size

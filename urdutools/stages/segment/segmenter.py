@@ -5,7 +5,6 @@ from typing import TypeAlias
 
 import numpy as np
 
-from urdutools.arrays.pieces import windows
 from urdutools.arrays.types import Mask
 from urdutools.errors import InputError
 from urdutools.formats.table import Table
@@ -49,7 +48,9 @@ class Segmenter:
                 self._cut = FromScratch(label, whole)
             else:
                 verdicts = verdicts_of(model, word_counts) if choices.method == "crf" else {}
-                self._cut = Repairer(Proposer(label, word_counts, kept, apart, by_grammar=bool(verdicts)), verdicts)
+                ready = part.arrays if choices.method == "crf" else None
+                proposer = Proposer(label, word_counts, kept, apart, by_grammar=bool(verdicts), ready=ready)
+                self._cut = Repairer(proposer, verdicts, self._identifier)
             self._compounder = None
             if choices.compounds:
                 learnt = model.parts.get("compounds")
@@ -59,7 +60,8 @@ class Segmenter:
         return self._in_text(tokens, watch).text()
 
     def tokens(self, tokens: Tokens) -> Tokens:
-        return self._in_text(tokens, None).words()
+        cuts = self._in_text(tokens, None)
+        return tokens if cuts.changes_nothing else cuts.words()
 
     def table(self, table: Table, watch: Watch | None = None) -> Table:
         if not len(table):
@@ -67,18 +69,19 @@ class Segmenter:
         return recut(table, self._cuts(table, *movable(table), watch))
 
     def _in_text(self, tokens: Tokens, watch: Watch | None) -> Cuts:
-        spaced = (tokens.starts.take(np.arange(1, len(tokens) + 1), mode="clip") - tokens.ends == 1) & ~tokens.last
-        spaced &= windows(tokens.data + b"\n", "u1").take(tokens.ends) == ord(" ")
+        spaced = ~tokens.last
+        gap_starts = tokens.ends[:-1]
+        spaced[:-1] &= tokens.starts[1:] - gap_starts == 1
+        spaced[:-1] &= np.frombuffer(tokens.data, np.uint8).take(gap_starts) == ord(" ")
         return self._cuts(tokens, np.ones(len(tokens), bool), spaced, watch)
 
     def _cuts(self, tokens: Tokens, free: Mask, spaced: Mask, watch: Watch | None) -> Cuts:
-        if self._identifier:
-            is_ours = ~is_foreign(self._identifier(tokens.forms, tokens.bounds))
-            free = free & is_ours
-            spaced = spaced & is_ours & np.roll(is_ours, -1)
         cuts = self._cut(tokens, free, spaced)
         cuts.joiner = ZWNJ if self._joiner is None else self._joiner
         if self._compounder and len(tokens):
+            if self._identifier:
+                is_ours = ~is_foreign(self._identifier(tokens.forms, tokens.bounds))
+                spaced = spaced & is_ours & np.roll(is_ours, -1)
             lasts = cuts.last_pieces
             owners = cuts.owners.take(lasts)
             neighbours = (owners == cuts.owners.take(lasts + 1, mode="clip")) & (lasts + 1 < len(cuts.owners))

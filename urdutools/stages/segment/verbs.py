@@ -1,8 +1,12 @@
 """What the grammar settles about word boundaries, whatever a model thinks."""
 
+from functools import cached_property
+
 import numpy as np
 
-from urdutools.arrays.types import Index, Mask
+from urdutools.arrays.pieces import ranges
+from urdutools.arrays.types import Array, Index, Mask
+from urdutools.arrays.unicode import character_table
 from urdutools.grammar.analyser import VERBS, analyser
 from urdutools.script.letters import BARI_YEH, NON_JOINERS
 from urdutools.stages.segment.counts import STEPS_PER_BIT, WordCounts
@@ -16,42 +20,94 @@ _MOST_LEVELS_COMMONER_IF_LISTED = 1 * STEPS_PER_BIT
 _RARE_LEVEL = 1 + STEPS_PER_BIT
 _SHORTEST_RARE_STEM = 3
 _CONJUNCTIVE = "کر"
+_IS_NON_JOINER = character_table(NON_JOINERS)
 
 
-def verb_boundaries(words: list[str], letters: Letters, word_counts: WordCounts) -> tuple[Index, Mask]:
-    """For each word, the slot at which its auxiliary starts if it is a verb typed solid with one, else 0.
+def counts_allow(
+    letters: Letters, word_counts: WordCounts, starts: Index, slots: Index, ends: Index, is_listed: Mask | None = None
+) -> Mask:
+    """Whether each range of letters may be a verb whose auxiliary starts at the slot.
 
-    Also whether it must stay whole, as a closed-class word or a fused future. `letters` lays the words out.
+    The bar is higher if it `is_listed` in the grammar as one word.
     """
-    grammar = analyser()
-    keys = grammar.keys(words)
-    simple = grammar.simple(keys)
-    is_future = np.array(["Tense=Fut" in bundle for bundle in grammar.bundles.values]).take(simple["features"])
-    closed = grammar.closed(keys)
-    stays_whole = np.zeros(len(words), bool)
-    stays_whole[simple["word"][is_future]] = True
-    stays_whole[closed["word"][closed["upos"] & VERBS == 0]] = True
-    # A bari yeh ends a word, so what follows it was not fused to it but only typed with no space.
-    inner_bari_yeh = (letters.codes[:-1] == ord(BARI_YEH)) & letters.inner[1:]
-    stays_whole[letters.line_of(inner_bari_yeh.nonzero()[0])] = False
-
-    solid = grammar.solid_verbs(keys, (letters.pure & ~stays_whole).nonzero()[0])
-    found = solid.readings["word"]
-    starts = letters.starts.take(found)
-    ends = starts + letters.lengths.take(found)
-    slots = np.maximum(ends - solid.auxiliary_sizes, starts)
     apart = word_counts.pair_level(letters.hash(starts, slots), letters.hash(slots, ends))
     joined = word_counts.level(letters.hash(starts, ends))
-    # The paradigms list a stem with its conjunctive kar, which is the very reading in question.
-    is_conjunctive = np.array([word.endswith(_CONJUNCTIVE) for word in words], bool).take(simple["word"])
-    is_listed = np.isin(found, simple["word"][~is_conjunctive | (simple["upos"] & VERBS == 0)])
-    allowance = np.where(is_listed, _MOST_LEVELS_COMMONER_IF_LISTED, _MOST_LEVELS_COMMONER)
-    is_hidden = np.isin(letters.codes.take(slots - 1), list(map(ord, NON_JOINERS)))
-    is_rare_verb = is_hidden & ~is_listed & (joined <= _RARE_LEVEL) & (slots - starts >= _SHORTEST_RARE_STEM)
-    is_verb = np.where(apart > 0, joined <= apart + allowance, is_rare_verb)
-    # Of two ways to cut a word, the commoner pair wins.
-    order = apart.argsort(kind="stable")
-    order = order[(is_verb & (slots > starts)).take(order)]
-    boundaries = np.zeros(len(words), np.intp)
-    boundaries[found.take(order)] = slots.take(order)
-    return boundaries, stays_whole
+    is_hidden = _IS_NON_JOINER.take(letters.codes.take(slots - 1), mode="clip")
+    is_rare_verb = is_hidden & (joined <= _RARE_LEVEL) & (slots - starts >= _SHORTEST_RARE_STEM)
+    allowed = np.where(apart > 0, joined <= apart + _MOST_LEVELS_COMMONER, is_rare_verb)
+    if is_listed is not None:
+        allowed &= ~is_listed | ((apart > 0) & (joined <= apart + _MOST_LEVELS_COMMONER_IF_LISTED))
+    return allowed
+
+
+def may_be_verbs(letters: Letters, word_counts: WordCounts, starts: Index, ends: Index) -> Index:
+    """The ranges of letters in which the counts allow an auxiliary anywhere. The grammar need see no others."""
+    gap_counts = ends - starts - 1
+    owners = np.arange(len(starts)).repeat(gap_counts)
+    slots = ranges(starts + 1, gap_counts)
+    allowed = counts_allow(letters, word_counts, starts.take(owners), slots, ends.take(owners))
+    return np.bincount(owners[allowed]).nonzero()[0]
+
+
+class Analysis:
+    """What the grammar says of some words of Urdu letters. Each part is worked out when it is first needed."""
+
+    def __init__(self, words: list[str], word_counts: WordCounts) -> None:
+        self._words = words
+        self._word_counts = word_counts
+        self._grammar = analyser()
+        self._keys = self._grammar.keys(words)
+
+    @cached_property
+    def _letters(self) -> Letters:
+        return Letters.of(self._words)
+
+    @cached_property
+    def _simple(self) -> Array:
+        return self._grammar.simple(self._keys)
+
+    @cached_property
+    def stays_whole(self) -> Mask:
+        """Whether each is a closed-class word or a fused future."""
+        stays_whole = np.zeros(len(self._words), bool)
+        if not len(self._simple):
+            return stays_whole
+        is_future = np.array(["Tense=Fut" in bundle for bundle in self._grammar.bundles.values])
+        stays_whole[self._simple["word"][is_future.take(self._simple["features"])]] = True
+        closed = self._grammar.closed(self._keys)
+        stays_whole[closed["word"][closed["upos"] & VERBS == 0]] = True
+        # A bari yeh ends a word, so what follows it was not fused to it but only typed with no space.
+        letters = self._letters
+        inner_bari_yeh = (letters.codes[:-1] == ord(BARI_YEH)) & letters.inner[1:]
+        stays_whole[letters.line_of(inner_bari_yeh.nonzero()[0])] = False
+        return stays_whole
+
+    def verb_lengths(self, among: Index) -> Index:
+        """For each word, the letters before its auxiliary if it is a verb typed solid with one, else 0."""
+        lengths = np.zeros(len(self._words), np.intp)
+        if not len(among):
+            return lengths
+        solid = self._grammar.solid_verbs(self._keys, among)
+        found = solid.readings["word"]
+        if not len(found):
+            return lengths
+        letters = self._letters
+        starts = letters.starts.take(found)
+        ends = starts + letters.lengths.take(found)
+        slots = np.maximum(ends - solid.auxiliary_sizes, starts)
+        is_verb = counts_allow(letters, self._word_counts, starts, slots, ends, self._is_listed().take(found))
+        is_verb &= (slots > starts) & ~self.stays_whole.take(found)
+        # Of two ways to cut a word, the commoner pair wins.
+        apart = self._word_counts.pair_level(letters.hash(starts, slots), letters.hash(slots, ends))
+        order = apart.argsort(kind="stable")
+        order = order[is_verb.take(order)]
+        lengths[found.take(order)] = (slots - starts).take(order)
+        return lengths
+
+    def _is_listed(self) -> Mask:
+        """The paradigms list a stem with its conjunctive kar, which is the very reading in question."""
+        owners = self._simple["word"]
+        is_conjunctive = np.array([word.endswith(_CONJUNCTIVE) for word in self._words], bool).take(owners)
+        is_listed = np.zeros(len(self._words), bool)
+        is_listed[owners[~is_conjunctive | (self._simple["upos"] & VERBS == 0)]] = True
+        return is_listed
