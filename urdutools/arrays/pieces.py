@@ -1,5 +1,6 @@
 """Builds output from byte ranges, with no Python work per token."""
 
+import io
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
@@ -15,7 +16,7 @@ _NARROW_ITEM = 8
 _WIDE_ITEM = 16
 # Two coded columns are merged if their pairs of values, which are made in Python, are few or serve many rows each.
 _FEW_PAIRS = 128
-_ROWS_PER_PAIR = 8
+_ROWS_PER_VALUE = 8  # A value that is made in Python must serve about so many rows to pay.
 
 
 class Pieces(NamedTuple):
@@ -81,6 +82,7 @@ class Sparse(NamedTuple):
 
 
 Column: TypeAlias = Pieces | Coded | Sparse | bytes
+_Part: TypeAlias = Pieces | Sparse | bytes  # A column as it is copied.
 
 
 def where(mask: Mask, then: bytes, otherwise: bytes = b"") -> Coded:
@@ -90,13 +92,18 @@ def where(mask: Mask, then: bytes, otherwise: bytes = b"") -> Coded:
 def numerals(numbers: Index) -> Pieces:
     """Non-negative integers in decimal."""
     largest = int(numbers.max(initial=0))
-    if largest < len(numbers):
+    if largest < len(numbers) // _ROWS_PER_VALUE:
         return Coded([b"%d" % number for number in range(largest + 1)], numbers).pieces()
     # Every number is written at full width, and its piece leaves out the leading zeros.
     width = len(str(largest))
-    place_values = 10 ** np.arange(width - 1, -1, -1)
-    digits = (numbers[:, None] // place_values % 10 + ord("0")).astype(np.uint8)  # (numbers, width)
-    lengths = place_values[::-1].searchsorted(numbers, "right").clip(1)
+    digits = np.empty((len(numbers), width), np.uint8)
+    lengths = np.ones(len(numbers), np.intp)
+    rest = numbers
+    for place in reversed(range(width)):
+        tens = rest // 10
+        digits[:, place] = rest - 10 * tens + ord("0")
+        lengths += tens > 0
+        rest = tens
     ends = np.arange(1, len(numbers) + 1) * width
     return Pieces(digits.tobytes(), ends - lengths, lengths)
 
@@ -116,19 +123,15 @@ def windows(data: bytes | bytearray | Array, dtype: str) -> Array:
 
 def weave(*columns: Column) -> Pieces:
     """Each row's strings joined, and the rows laid end to end in the result's `data`."""
-    parts = _merged(columns)
-    row_lengths = _row_lengths(parts)
+    row_count = _row_count(columns)
+    parts = _merged(columns, row_count)
+    row_lengths = _row_lengths(parts, row_count)
     row_ends = row_lengths.cumsum()
-    output = np.empty(row_ends[-1] if len(row_ends) else 0, np.uint8)
-    offsets = row_ends - row_lengths  # Where each row's next piece goes.
-    for part in parts:
-        if isinstance(part, Sparse):
-            _copy(part.pieces, output, offsets.take(part.rows))
-            offsets[part.rows] += part.pieces.lengths
-        else:
-            _copy_with_room(part, output, offsets, row_ends)
-            offsets += part.lengths
-    return Pieces(output.tobytes(), row_ends - row_lengths, row_lengths)
+    row_starts = row_ends - row_lengths
+    # Unlike an array, a BytesIO hands over its bytes without a copy, once nothing else looks at them.
+    output = io.BytesIO(bytes(row_ends[-1] if row_count else 0))
+    _fill(np.frombuffer(output.getbuffer(), np.uint8), parts, row_starts, row_ends)
+    return Pieces(output.getvalue(), row_starts, row_lengths)
 
 
 def join(*columns: Column) -> bytes:
@@ -152,12 +155,13 @@ def splice(data: bytes, *edits: tuple[Index, Index, Sequence[Column]]) -> bytes:
     return join(*columns) + data[row_ends[-1] :]
 
 
-def _row_lengths(parts: Sequence[Pieces | Sparse]) -> Index:
-    first, *others = [part.lengths for part in parts if isinstance(part, Pieces)]
-    lengths = sum(others, first.copy())
+def _row_lengths(parts: Sequence[_Part], row_count: int) -> Index:
+    lengths = np.zeros(row_count, np.intp)
     for part in parts:
         if isinstance(part, Sparse):
             lengths[part.rows] += part.pieces.lengths
+        else:
+            lengths += len(part) if isinstance(part, bytes) else part.lengths
     return lengths
 
 
@@ -170,17 +174,18 @@ def _row_count(columns: Sequence[Column]) -> int:
     raise ValueError("one column must have a string for every row")
 
 
-def _merged(columns: Sequence[Column]) -> list[Pieces | Sparse]:
+def _merged(columns: Sequence[Column], row_count: int) -> list[_Part]:
     """Joins neighbouring columns of few values into one, as the cost is per piece and not per byte."""
-    row_count = _row_count(columns)
-    most_pairs = max(row_count // _ROWS_PER_PAIR, _FEW_PAIRS)
-    parts: list[Pieces | Coded | Sparse] = []
-    for column in columns:
+    most_pairs = max(row_count // _ROWS_PER_VALUE, _FEW_PAIRS)
+    parts: list[Column] = []
+    for column in filter(None, columns):
         last = parts[-1] if parts else None
-        if isinstance(last, Coded) and isinstance(column, bytes):
+        if isinstance(last, bytes) and isinstance(column, bytes):
+            parts[-1] = last + column
+        elif isinstance(last, bytes) and isinstance(column, Coded) and len(column.values) <= most_pairs:
+            parts[-1] = Coded([last + value for value in column.values], column.ids)
+        elif isinstance(last, Coded) and isinstance(column, bytes):
             parts[-1] = Coded([value + column for value in last.values], last.ids)
-        elif isinstance(column, bytes):
-            parts.append(Coded((column,), np.zeros(row_count, np.intp)))
         elif (
             isinstance(last, Coded)
             and isinstance(column, Coded)
@@ -191,6 +196,22 @@ def _merged(columns: Sequence[Column]) -> list[Pieces | Sparse]:
         else:
             parts.append(column)
     return [part.pieces() if isinstance(part, Coded) else part for part in parts]
+
+
+def _fill(output: Array, parts: Sequence[_Part], row_starts: Index, row_ends: Index) -> None:
+    if not len(output):
+        return
+    offsets = row_starts.copy()  # Where each row's next piece goes.
+    for part in parts:
+        if isinstance(part, Sparse):
+            _copy(part.pieces, output, offsets.take(part.rows))
+            offsets[part.rows] += part.pieces.lengths
+        elif isinstance(part, bytes):
+            windows(output, f"V{len(part)}")[offsets] = np.void(part)
+            offsets += len(part)
+        else:
+            _copy_with_room(part, output, offsets, row_ends)
+            offsets += part.lengths
 
 
 def _copy_with_room(pieces: Pieces, output: Array, offsets: Index, row_ends: Index) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -105,8 +106,13 @@ def _field_values(tokens: Tokens) -> dict[str, Coded | Pieces]:
     if "feats" in values:
         feats = values["feats"]
         bundles, ids = feats if isinstance(feats, Coded) else coded(feats)
-        values["feats"] = Coded([b"|".join(sorted(bundle.split(b"|"), key=bytes.lower)) for bundle in bundles], ids)
+        values["feats"] = Coded(list(map(_sorted_features, bundles)), ids)
     return values
+
+
+@lru_cache(maxsize=4096)  # Every block has the same few hundred.
+def _sorted_features(bundle: bytes) -> bytes:
+    return b"|".join(sorted(bundle.split(b"|"), key=bytes.lower))
 
 
 def _misc_items(tokens: Tokens) -> list[Annotation]:
