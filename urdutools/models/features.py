@@ -91,6 +91,14 @@ class FeatureSums:
             total += self._weights.take(template_features, axis=0, mode="clip")
         return total
 
+    def total(self, ids: Ids, positions: Index) -> Scores:
+        """(positions, weights): the sums of all their features' rows."""
+        terms = (matrix.take(rows, axis=0, mode="clip") for matrix, rows in self.terms(ids, positions))
+        total = next(terms)
+        for term in terms:
+            total += term
+        return total
+
     def terms(self, ids: Ids, positions: Index) -> Iterator[tuple[Scores, Index]]:
         """Pairs (matrix, a row for each position), whose rows add up to the positions' sums."""
         types: dict[_Place, Index] = {}

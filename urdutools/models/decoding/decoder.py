@@ -23,6 +23,8 @@ class Decoder:
         self.fold = header.fold
         size = len(self.labels)
         require(size, "no labels")
+        # (labels, labels), for a model that has several states for one tag.
+        self._same_name = np.equal.outer(self.labels, self.labels) if len(set(self.labels)) < size else None
         self.new_scorer = prepare_scorer(model)
         self._constraints = Constraints([header.lexicon, lexicon or {}], self.labels, self.fold)
         pruning = Pruning(size, -IMPOSSIBLE / 2) if exact or header.pruning is None else header.pruning
@@ -75,12 +77,12 @@ class Decoder:
     def _scorer_of_all_labels(self, ids: Ids) -> Callable[[Index], Scores]:
         """From positions to their scores, (positions, labels), with the lexicons' penalties."""
         emissions = self._scorer.emissions(ids)
-        labels = np.arange(len(self.labels))
 
         def scores_at(positions: Index) -> Scores:
-            scores = emissions(positions, np.broadcast_to(labels[:, None], (len(labels), len(positions)))).T
+            scores = emissions(positions, None).T
             rules = self._rules.array.take(ids[0].take(positions))
-            return scores + self._constraints.penalties.take(rules, axis=0)
+            scores += self._constraints.penalties.take(rules, axis=0)
+            return scores
 
         return scores_at
 
@@ -97,9 +99,10 @@ class Decoder:
     def confidence(self, ids: Ids, labels: Index) -> Array:
         """The probability of the given label at each position, counting every state that has its name."""
         result = np.ones(len(labels))
-        names = np.unique(self.labels, return_inverse=True)[1]
         for positions, probabilities in self.probabilities(ids):
-            result[positions] = (probabilities * (names == names.take(labels.take(positions))[:, None])).sum(axis=1)
+            if self._same_name is not None:
+                probabilities = probabilities @ self._same_name
+            result[positions] = probabilities[np.arange(len(positions)), labels.take(positions)]
         return result
 
 

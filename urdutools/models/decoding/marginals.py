@@ -10,7 +10,7 @@ from urdutools.arrays.types import Array, Index, Mask, Scores
 
 _MOST_BATCH_STATES = 1 << 22  # Keeps a batch's forward probabilities to 32 MB.
 _MOST_BATCH_TOKENS = 1 << 13  # With few states, a batch's arrays then stay in the processor's cache.
-_FLOOR = -200.0  # Far below any score that counts, yet exp() of two of them is not zero.
+_FLOOR = -200.0  # Far below any transition that counts, yet some path always has a weight above zero.
 
 
 class Posterior(NamedTuple):
@@ -22,10 +22,10 @@ class Posterior(NamedTuple):
 class _Forward(NamedTuple):
     """The forward pass. Its probabilities are scaled to sum to one in each sentence at each step."""
 
-    alphas: list[Array]  # Before the first step, and after each: (sentences still going, states).
-    scales: list[Array]  # What each step's were divided by: (sentences still going, 1).
-    final_alphas: Array  # Those after each sentence's last token: (sentences, states).
-    final_scales: Array  # The weight of going from there to the boundary: (sentences, 1).
+    alphas: list[Array]  # Before the first step, and after each: (states, sentences still going).
+    scales: list[Array]  # What each step's were divided by: (sentences still going,).
+    final_alphas: Array  # Those after each sentence's last token: (states, sentences).
+    final_scales: Array  # The weight of going from there to the boundary: (sentences,).
 
 
 def marginals(inside: Mask, scores_at: Callable[[Index], Scores], transitions: Scores) -> Iterator[tuple[Index, Array]]:
@@ -42,15 +42,6 @@ def marginals(inside: Mask, scores_at: Callable[[Index], Scores], transitions: S
         yield steps.positions, chain.posterior(steps, scores_at(steps.positions)).labels
 
 
-def _exp(shifted: Array) -> Array:
-    """Weights for scores of at most zero. Only a score of minus infinity gets no weight."""
-    # In float32 the third decimal of a probability could depend on which sentences share its batch.
-    weights = np.maximum(shifted, _FLOOR, dtype=np.float64)
-    np.exp(weights, out=weights)
-    weights[shifted == -np.inf] = 0
-    return weights
-
-
 class Chain:
     """A Markov chain of any order, whose last label is the sentence boundary.
 
@@ -62,16 +53,23 @@ class Chain:
         label_count = len(transitions)
         self._shape = transitions.shape
         self._highest_transition = float(transitions.max())
-        weights = _exp(transitions - self._highest_transition).reshape(label_count, -1, label_count)
-        self._moves = weights.transpose(1, 0, 2).copy()  # (kept, oldest, new), so that a step is one matrix product.
-        self._to_boundary = self._moves[:, :, -1].T.ravel()  # (states,)
+        # The chain is in float64, as in float32 a probability's third decimal could depend on the rest of its batch.
+        shifted = np.maximum(transitions - self._highest_transition, _FLOOR, dtype=np.float64)
+        weights = np.exp(shifted).reshape(label_count, -1, label_count)  # (oldest, kept, new)
+        # With the kept labels first, a step is one matrix product.
+        self._moves_on = weights.transpose(1, 2, 0).copy()  # (kept, new, oldest)
+        self._moves_back = weights.transpose(1, 0, 2).copy()  # (kept, oldest, new)
+        self._to_boundary = weights[:, :, -1].ravel()  # (states,)
 
     def posterior(self, steps: Steps, scores: Scores, count_moves: bool = False) -> Posterior:
         """`scores` is (positions, labels), in the order of `steps`."""
-        highest_scores = np.take_along_axis(scores, scores.argmax(axis=1, keepdims=True), axis=1)  # Quicker than max.
-        shifted = np.full((len(scores), self._shape[-1]), -np.inf, scores.dtype)  # No token is the boundary.
-        np.subtract(scores, highest_scores, out=shifted[:, :-1])
-        emissions = _exp(shifted)
+        # From here on the long axis is the last, along which numpy is quickest.
+        shifted = scores.T.copy()
+        highest_scores = np.maximum.reduce(shifted)
+        shifted -= highest_scores
+        emissions = np.empty((self._shape[-1], len(scores)))
+        emissions[:-1] = np.exp(shifted, out=shifted)
+        emissions[-1] = 0  # No token is the boundary.
         forward = self._forward(steps, emissions)
         probabilities, expected_moves = self._backward(steps, emissions, forward, count_moves)
 
@@ -80,56 +78,56 @@ class Chain:
         log_total = np.log(np.concatenate([*forward.scales, forward.final_scales])).sum()
         log_total += highest_scores.sum(dtype=np.float64)
         log_total += self._highest_transition * move_count
-        return Posterior(probabilities[:, :-1], expected_moves, float(log_total))
+        return Posterior(probabilities[:-1].T, expected_moves, float(log_total))
 
     def _forward(self, steps: Steps, emissions: Array) -> _Forward:
-        kept, labels, _ = self._moves.shape
-        alpha = np.zeros((steps.counts[0], kept * labels))
-        alpha[:, -1] = 1  # Every label of the first state is the sentence boundary.
+        kept, labels, _ = self._moves_on.shape
+        alpha = np.zeros((kept * labels, steps.counts[0]))
+        alpha[-1] = 1  # Every label of the first state is the sentence boundary.
         alphas = [alpha]
         scales = []
-        ones = np.ones((kept * labels, 1))  # A product with these is quicker than a sum over short rows.
+        ones = np.ones(kept * labels)  # A product with these is quicker than a sum.
         for count, rows in zip(steps.counts, steps.slices, strict=True):
-            before = alpha[:count].reshape(count, labels, kept).transpose(2, 0, 1)  # (kept, sentences, oldest)
-            after = before @ self._moves  # (kept, sentences, new)
-            after *= emissions[rows]
-            alpha = after.transpose(1, 0, 2).reshape(count, -1)
-            scale = alpha @ ones
+            before = alpha[:, :count].reshape(labels, kept, count).swapaxes(0, 1)  # (kept, oldest, sentences)
+            after = self._moves_on @ before  # (kept, new, sentences)
+            after *= emissions[:, rows]
+            alpha = after.reshape(-1, count)
+            scale = ones @ alpha
             alpha *= 1 / scale
             alphas.append(alpha)
             scales.append(scale)
 
         # The sentences that end at a step are its last ones, and the longest sentences come first.
         going_on = [*steps.counts[1:], 0]
-        ending = [alpha[count:] for alpha, count in zip(alphas[1:], going_on, strict=True)]
-        final_alphas = np.concatenate(ending[::-1])
-        return _Forward(alphas, scales, final_alphas, final_alphas @ self._to_boundary[:, None])
+        ending = [alpha[:, count:] for alpha, count in zip(alphas[1:], going_on, strict=True)]
+        final_alphas = np.concatenate(ending[::-1], axis=1)
+        return _Forward(alphas, scales, final_alphas, self._to_boundary @ final_alphas)
 
     def _backward(
         self, steps: Steps, emissions: Array, forward: _Forward, count_moves: bool
     ) -> tuple[Array, Array | None]:
-        """Each position's label probabilities and, if asked for, the expected uses of each transition."""
-        kept, labels, _ = self._moves.shape
-        moves_back = self._moves.transpose(0, 2, 1).copy()  # (kept, new, oldest)
-        beta = self._to_boundary / forward.final_scales  # (sentences, states)
+        """The probabilities (labels, positions) and, if asked for, the expected uses of each transition."""
+        kept, labels, _ = self._moves_back.shape
+        beta = self._to_boundary[:, None] / forward.final_scales  # (states, sentences)
+        beta_after = beta.reshape(kept, labels, -1)
+        beta_before = beta.reshape(labels, kept, -1).swapaxes(0, 1)  # (kept, oldest, sentences)
         probabilities = np.empty_like(emissions)
-        around_moves = np.zeros_like(self._moves)  # For each move, the summed weight of all before and after it.
+        around_moves = np.zeros_like(self._moves_back)  # For each move, the summed weight of all before and after it.
         for step in reversed(range(len(steps.counts))):
             count = steps.counts[step]
             rows = steps.slices[step]
-            step_alpha = forward.alphas[step + 1].reshape(count, kept, labels)
-            step_beta = beta[:count].reshape(count, kept, labels)
-            np.einsum("skn,skn->sn", step_alpha, step_beta, out=probabilities[rows])  # Sums over the kept labels.
-            # after: (kept, sentences, new). before: (kept, oldest, sentences).
-            after = step_beta.transpose(1, 0, 2) * emissions[rows]
+            step_alpha = forward.alphas[step + 1].reshape(kept, labels, count)
+            step_beta = beta_after[:, :, :count]
+            np.einsum("kns,kns->ns", step_alpha, step_beta, out=probabilities[:, rows])  # Sums over the kept labels.
+            after = step_beta * emissions[:, rows]  # (kept, new, sentences)
             after *= 1 / forward.scales[step]
             if count_moves:
-                before = forward.alphas[step][:count].reshape(count, labels, kept).transpose(2, 1, 0)
-                around_moves += before @ after
-            beta[:count] = (after @ moves_back).transpose(1, 2, 0).reshape(count, -1)
+                before = forward.alphas[step][:, :count].reshape(labels, kept, count).swapaxes(0, 1)
+                around_moves += before @ after.swapaxes(1, 2)
+            np.matmul(self._moves_back, after, out=beta_before[:, :, :count])
         if not count_moves:
             return probabilities, None
-        before_boundary = (forward.final_alphas / forward.final_scales).sum(axis=0)
+        before_boundary = (forward.final_alphas / forward.final_scales).sum(axis=1)
         around_moves[:, :, -1] += before_boundary.reshape(labels, kept).T
-        expected_moves = (around_moves * self._moves).transpose(1, 0, 2)
+        expected_moves = (around_moves * self._moves_back).transpose(1, 0, 2)
         return probabilities, expected_moves.reshape(self._shape)

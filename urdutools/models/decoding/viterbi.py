@@ -4,13 +4,13 @@ Tokens with one candidate cut the lattice into short runs. The runs are sorted b
 advance together, so the steps taken in Python number the longest run's tokens, not the block's.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from urdutools.arrays.batches import Steps, length_batches, runs
 from urdutools.arrays.types import Index, Mask, Scores
-from urdutools.models.scorers.scorer import Emissions
 
 # These bound a batch's memory: the scores of one step's transitions, and those of all steps' states.
 _MOST_STEP_SCORES = 1 << 21
@@ -28,11 +28,12 @@ class _States(NamedTuple):
     offsets: Index  # Where the transitions out of the state start in the flattened table.
 
 
-def viterbi(candidates: Index, emissions: Emissions, transitions: Scores) -> Index:
+def viterbi(candidates: Index, emissions: Callable[[Index, Index], Scores], transitions: Scores) -> Index:
     """The best label of each position.
 
     Position `i` may take the labels `candidates[i]`, a row filled up with repeats of its first.
     At least `order` positions at either end have only one.
+    `emissions` goes from positions (n,) and candidate labels (k, n) to scores (k, n).
     """
     order = transitions.ndim - 1
     width = candidates.shape[1]

@@ -28,11 +28,9 @@ class EnsembleScorer:
     def emissions(self, ids: Ids) -> Emissions:
         scorers = [(member.emissions(ids), share) for member, share in self._members]
 
-        def score(positions: Index, candidates: Index) -> Scores:
-            total = np.zeros(candidates.shape, np.float32)
-            for emissions, share in scorers:
-                total += share * emissions(positions, candidates)
-            return total
+        def score(positions: Index, candidates: Index | None) -> Scores:
+            total, *others = (share * emissions(positions, candidates) for emissions, share in scorers)
+            return sum(others, total)
 
         return score
 

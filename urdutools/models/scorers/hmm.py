@@ -79,7 +79,9 @@ class HmmScorer:
         return posteriors
 
     def emissions(self, ids: Ids) -> Emissions:
-        def score(positions: Index, candidates: Index) -> Scores:
+        def score(positions: Index, candidates: Index | None) -> Scores:
+            if candidates is None:
+                candidates = np.arange(len(self._lexical.tag_of))[:, None]
             table = self._scores.array
             types = ids[0].take(positions)
             scores = table.take(

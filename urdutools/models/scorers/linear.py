@@ -10,7 +10,7 @@ from urdutools.models.attributes import WordTable
 from urdutools.models.features import FeatureSums
 from urdutools.models.header import LinearHeader
 from urdutools.models.model import Model, stored_index
-from urdutools.models.scorers.scorer import Emissions, Ids, Scorer, stored_transitions
+from urdutools.models.scorers.scorer import Emissions, Ids, Scorer, picked, stored_transitions
 from urdutools.models.sparse import SparseRows
 from urdutools.models.templates import parse_templates
 
@@ -25,20 +25,12 @@ class LinearScorer:
         self.extend = sums.extend
 
     def emissions(self, ids: Ids) -> Emissions:
-        def score(positions: Index, candidates: Index) -> Scores:
-            is_unpruned = len(candidates) == len(self.transitions) - 1
-            return (self._by_rows if is_unpruned else self._by_cells)(ids, positions, candidates)
+        def score(positions: Index, candidates: Index | None) -> Scores:
+            if candidates is None or len(candidates) == len(self.transitions) - 1:
+                return picked(self._sums.total(ids, positions), candidates)
+            return self._by_cells(ids, positions, candidates)
 
         return score
-
-    def _by_rows(self, ids: Ids, positions: Index, candidates: Index) -> Scores:
-        """Adds up whole rows of weights, and then picks from the sums."""
-        label_count = len(candidates)
-        sums = np.zeros((len(positions), label_count), np.float32)
-        for matrix, rows in self._sums.terms(ids, positions):
-            sums += matrix.take(rows, axis=0, mode="clip")
-        row_starts = np.arange(0, sums.size, label_count)[:, None]
-        return sums.take(candidates.T + row_starts, mode="clip").T
 
     def _by_cells(self, ids: Ids, positions: Index, candidates: Index) -> Scores:
         """Picks the candidates' weights, and adds up only those."""

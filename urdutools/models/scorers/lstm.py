@@ -13,7 +13,7 @@ from urdutools.models.features import FeatureSums
 from urdutools.models.header import LstmHeader
 from urdutools.models.model import Model, stored, stored_index
 from urdutools.models.scorers.recurrent import run_lstm
-from urdutools.models.scorers.scorer import Emissions, Ids, Scorer, stored_transitions
+from urdutools.models.scorers.scorer import Emissions, Ids, Scorer, picked, stored_transitions
 from urdutools.models.templates import parse_templates
 
 LAYERS = ("projection", "input", "recurrent", "bias", "output", "output_bias")
@@ -53,12 +53,11 @@ class LstmScorer:
         starts, lengths = in_parts(*runs(ids[0] > 0))
         for batch in length_batches(lengths, len(lengths), _BATCH_TOKENS):
             steps = Steps(starts.take(batch), lengths.take(batch))
-            inputs = self._projected.array.take(ids[0].take(steps.positions), axis=0)
-            for matrix, rows in self._sums.terms(ids, steps.positions):
-                inputs += matrix.take(rows, axis=0)
+            inputs = self._sums.total(ids, steps.positions)
+            inputs += self._projected.array.take(ids[0].take(steps.positions), axis=0)
             top = np.hstack((inputs, run_lstm(weights, inputs, steps).outputs))
             scores[steps.positions] = top @ weights["output"] + weights["output_bias"]
-        return lambda positions, candidates: scores.take(positions * scores.shape[1] + candidates, mode="clip")
+        return lambda positions, candidates: picked(scores.take(positions, axis=0), candidates)
 
 
 def _layers(model: Model, width: int, labels: int) -> dict[str, Scores]:

@@ -15,8 +15,8 @@ IMPOSSIBLE = -1e4  # A finite stand-in for log 0, so that a word held to such a 
 
 # Type ids for each column. Id 0 pads the sentences, and its one label is the extra, last one.
 Ids: TypeAlias = Mapping[int, Index]
-# From positions (n,) and candidate labels (k, n) to scores (k, n).
-Emissions: TypeAlias = Callable[[Index, Index], Scores]
+# From positions (n,) and candidate labels (k, n) to scores (k, n). No candidates stands for all labels, in order.
+Emissions: TypeAlias = Callable[[Index, Index | None], Scores]
 
 
 class Scorer(Protocol):
@@ -29,6 +29,14 @@ class Scorer(Protocol):
         """Takes in the next word types. For column 0, gives their scores out of context: (types, labels)."""
 
     def emissions(self, ids: Ids) -> Emissions: ...
+
+
+def picked(scores: Scores, candidates: Index | None) -> Scores:
+    """What Emissions gives, from the scores of all labels: (positions, labels)."""
+    if candidates is None:
+        return scores.T
+    row_starts = np.arange(0, scores.size, scores.shape[1])[:, None]
+    return scores.take(candidates.T + row_starts, mode="clip").T
 
 
 def prepare_scorer(model: Model) -> Callable[[], Scorer]:

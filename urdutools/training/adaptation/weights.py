@@ -107,8 +107,7 @@ def _score(model: Model, examples: Examples) -> tuple[_Scored, _Layout]:
     layout = _Layout(examples, scorer.columns)
     for column, words in layout.words.items():
         scorer.extend(column, words)
-    candidates = np.arange(len(header.labels))[:, None].repeat(len(layout.slots), axis=1)
-    scores = scorer.emissions(layout.ids)(layout.slots, candidates).T
+    scores = scorer.emissions(layout.ids)(layout.slots, None).T
     constraints = Constraints([header.lexicon], header.labels, header.fold)
     scores = scores + constraints.penalties[constraints.rules(examples.words)[examples.types]]
     # Labels that were learnt with a guiding tag share their name. The likeliest of them is taken for right.
