@@ -33,7 +33,7 @@ class Annotation(NamedTuple):
     def strings(self) -> list[str]:
         if isinstance(self.values, Pieces):
             return self.values.strings()
-        names = [value.decode() for value in self.values.values]
+        names = b"\n".join(self.values.values).decode().split("\n")
         return list(map(names.__getitem__, self.values.ids.tolist()))
 
 

@@ -15,6 +15,7 @@ _INVERSE_BASE = pow(_BASE, -1, 1 << 64)
 _MIX_MULTIPLIER = np.uint64(0xD6E8FEB86659FD93)
 _HALF_BITS = np.uint64(32)
 _HIGHEST_KEY = np.uint64(2**64 - 1)
+_FEW_KEYS = 100  # For fewer, numpy's binary search is quicker than the several steps through the buckets.
 
 
 def mix(state: Codes, values: Array) -> Codes:
@@ -91,16 +92,18 @@ class KeyIndex:
     def find(self, keys: Codes) -> Index:
         """Each key's position, or `size` where it is absent."""
         wanted = keys.ravel()
-        positions = self._bucket_starts.take(self._buckets(wanted)).astype(np.intp)
-        found = self._keys.take(positions)
-        walking = (found < wanted).nonzero()[0]
-        while len(walking):
-            next_positions = positions.take(walking) + 1
-            next_keys = self._keys.take(next_positions)
-            positions[walking] = next_positions
-            found[walking] = next_keys
-            walking = walking[next_keys < wanted.take(walking)]
+        positions = self._keys.searchsorted(wanted) if len(wanted) < _FEW_KEYS else self._search_buckets(wanted)
         # The same as positions[absent] = size, which is slow when present and absent keys are mixed.
-        absent = found != wanted
+        absent = self._keys.take(positions) != wanted
         np.maximum(positions, absent * self.size, out=positions)
         return positions.reshape(keys.shape)
+
+    def _search_buckets(self, wanted: Codes) -> Index:
+        """The position of the first key that is not below each."""
+        positions = self._bucket_starts.take(self._buckets(wanted)).astype(np.intp)
+        walking = (self._keys.take(positions) < wanted).nonzero()[0]
+        while len(walking):
+            next_positions = positions.take(walking) + 1
+            positions[walking] = next_positions
+            walking = walking[self._keys.take(next_positions) < wanted.take(walking)]
+        return positions

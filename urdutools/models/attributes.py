@@ -19,6 +19,7 @@ SPELLING_ATTRIBUTES = re.compile(r"x|length|shape|(prefix|suffix)([1-9])")
 
 _SHAPE_CODES = hash_strings(SHAPE_NAMES)
 _LONGEST = 200  # Models see no more of a token than its ends, of this many characters together.
+_SHORT_AFFIXES = np.arange(1, 5)[:, None]
 _IS_LETTER = character_table(URDU_LETTERS)
 
 
@@ -42,11 +43,10 @@ class Words:
     def shapes(self) -> Index:
         """Indices into SHAPE_NAMES."""
         # Only a word with anything but Urdu letters in its key needs the patterns.
-        mixed = np.zeros(len(self), bool)
         others = (~_IS_LETTER.take(self._hash.characters, mode="clip")).nonzero()[0]
-        mixed[self._ends.searchsorted(others, "right")] = True
         shapes = np.full(len(self), SHAPE_NAMES.index("word"))
-        shapes[mixed] = [SHAPE_NAMES.index(shape_of(self.forms[index])) for index in mixed.nonzero()[0].tolist()]
+        for index in set(self._ends.searchsorted(others, "right").tolist()):
+            shapes[index] = SHAPE_NAMES.index(shape_of(self.forms[index]))
         return shapes
 
     @property
@@ -59,6 +59,11 @@ class Words:
             return self._hash(self._starts, np.minimum(self._starts + sizes, self._ends))
         return self._hash(np.maximum(self._ends - sizes, self._starts), self._ends)
 
+    @cached_property
+    def _short_affixes(self) -> dict[str, Codes]:
+        """(sizes, words) for each side. Most models read them all."""
+        return {side: self.affixes(side, _SHORT_AFFIXES) for side in ("prefix", "suffix")}
+
     def attribute(self, name: str) -> Codes:
         if name == "x":
             return self.hashes
@@ -66,7 +71,9 @@ class Words:
             return self.lengths.astype(np.uint64)
         if name == "shape":
             return _SHAPE_CODES.take(self.shapes)
-        return self.affixes(name[:-1], int(name[-1]))
+        side = name[:-1]
+        size = int(name[-1])
+        return self._short_affixes[side][size - 1] if size <= len(_SHORT_AFFIXES) else self.affixes(side, size)
 
 
 class WordTable:

@@ -14,6 +14,7 @@ from urdutools.models.templates import Cell, Hasher, Template
 
 _Place: TypeAlias = tuple[int, int]  # (column, offset)
 _THE_WORD: _Place = (0, 0)
+_SUMMED_TYPES = 128  # The weights of all the features of so many types stay in the processor's cache.
 
 
 class FeatureSums:
@@ -79,17 +80,12 @@ class FeatureSums:
                 self._lone_features[place].extend(features[numbers[0]])
                 continue
             new_sums = self._sums[place].grow(len(words))
-            new_sums[:] = self._summed_weights(features[numbers])
+            for start in range(0, len(words), _SUMMED_TYPES):
+                some = slice(start, start + _SUMMED_TYPES)
+                self._weights.take(features[numbers, some], axis=0, mode="clip").sum(axis=0, out=new_sums[some])
             if place == _THE_WORD:
                 own_sums = new_sums
         return own_sums
-
-    def _summed_weights(self, features: Index) -> Scores:
-        """(types, weights), from features (templates, types)."""
-        total = np.zeros((features.shape[1], self._weights.shape[1]), np.float32)
-        for template_features in features:
-            total += self._weights.take(template_features, axis=0, mode="clip")
-        return total
 
     def total(self, ids: Ids, positions: Index) -> Scores:
         """(positions, weights): the sums of all their features' rows."""
