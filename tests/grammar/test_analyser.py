@@ -33,7 +33,7 @@ def test_every_form_of_the_lexicon_is_analysed_back():
     keys = grammar.keys([entry.form for entry in entries])
     found = set()
     for word, upos, features, edit, _ in grammar.listed(keys).tolist():
-        key = keys.strings[word]
+        key = entries[word].form
         found.add((word, lemma_of(key, key, grammar.edits.values[edit]), upos, grammar.bundles.values[features]))
     lemmas = fold([entry.lemma for entry in entries])
     missed = [each for n, each in enumerate(entries) if (n, lemmas[n], each.upos, each.features) not in found]

@@ -11,12 +11,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from urdutools.arrays.hashing import hash_strings, laid_out, mix
+from urdutools.arrays.hashing import hash_strings, mix
 from urdutools.arrays.multimap import Multimap
 from urdutools.arrays.types import Array, Codes, Index, Mask
 from urdutools.grammar import tables
+from urdutools.grammar.affixes import Endings, Keys
 from urdutools.grammar.features import NO_FEATURES, upos_bits
-from urdutools.grammar.readings import READING, WHOLE, Numbering, in_order
+from urdutools.grammar.readings import READING, WHOLE, Numbering, in_order, joined
 from urdutools.grammar.tables import Entry, Lexemes
 from urdutools.script.keys import fold
 from urdutools.script.letters import BARI_YEH, DIACRITICS, YEH
@@ -25,32 +26,6 @@ VERBS = upos_bits("VERB AUX")
 _LISTED_USES = 65536  # What a closed-class word counts as, beside the lexicon's lemmas.
 _LATER_GUESS = 0.7  # Each further guess from one ending is about half as likely.
 _LEAST_SOLID_USES = 16  # The first half of a solid verb must be a verb that is this common.
-
-
-class Keys:
-    """A batch of keys, whose beginnings and endings can be hashed."""
-
-    def __init__(self, keys: Sequence[str]) -> None:
-        self.strings = keys
-        self._hash, self._starts, self._ends = laid_out(keys)
-        self.lengths = self._ends - self._starts
-        self.hashes = self._hash(self._starts, self._ends)
-
-    def endings(self, words: Index, sizes: Index) -> Codes:
-        ends = self._ends.take(words)
-        return self._hash(ends - sizes, ends)
-
-    def stems(self, words: Index, cuts: Index) -> Codes:
-        return self._hash(self._starts.take(words), self._ends.take(words) - cuts)
-
-    def with_ending(self, known: Multimap, longest: int, among: Index | None = None) -> tuple[Index, Index, Codes]:
-        """Each word and size at which it has one of the `known` endings after some stem, and the ending's hash."""
-        among = np.arange(len(self.lengths)) if among is None else among
-        rows, sizes = (self.lengths.take(among)[:, None] > np.arange(longest + 1)).nonzero()
-        words = among.take(rows)
-        hashes = self.endings(words, sizes)
-        found = known.index.find(hashes) < known.index.size
-        return words[found], sizes[found], hashes[found]
 
 
 class SolidVerbs(NamedTuple):
@@ -81,15 +56,13 @@ class Analyser:
                 endings.append(ending)
                 paradigms.append(number)
                 records.append((0, paradigm.upos, self.bundles(features), self.edits(edit), 0))
-        hashes = hash_strings(endings)
-        self._longest_ending = max(map(len, endings))
-        self._endings = Multimap(hashes)
-        self._inflections = Multimap(_in_paradigm(hashes, np.array(paradigms)))
+        self._endings = Endings(endings)
+        self._inflections = Multimap(_in_paradigm(hash_strings(endings), np.array(paradigms)))
         self._inflection_readings = np.array(records, READING)
 
     def _index_stems(self) -> None:
         counts = [len(group.lemmas) for group in self._lexicon]
-        lemmas = Keys(fold(list(chain.from_iterable(group.lemmas for group in self._lexicon))))
+        lemmas = Keys.of(fold(list(chain.from_iterable(group.lemmas for group in self._lexicon))))
         cuts = np.repeat([len(group.paradigm.lemma_ending) for group in self._lexicon], counts)
         self._stems = Multimap(lemmas.stems(np.arange(len(cuts)), cuts))
         self._stem_paradigms = np.repeat([self._paradigms[group.paradigm.name] for group in self._lexicon], counts)
@@ -109,8 +82,7 @@ class Analyser:
     def _index_guesses(self) -> None:
         guesses = tables.guesses()
         endings = [guess.ending for guess in guesses]
-        self._guesses = Multimap(hash_strings(endings))
-        self._longest_guess = max(map(len, endings))
+        self._guesses = Endings(endings)
         self._guess_paradigms = np.array([self._paradigms[guess.paradigm.name] for guess in guesses])
         self._guess_upos = np.array([guess.paradigm.upos for guess in guesses])
         self._guess_least_stems = np.array([guess.least_stem for guess in guesses])
@@ -118,8 +90,8 @@ class Analyser:
         self._guess_priors = -_LATER_GUESS * np.array([endings[:number].count(e) for number, e in enumerate(endings)])
 
     @cached_property
-    def _auxiliaries(self) -> tuple[Multimap, Array, Mask, int]:
-        """Their forms; each form's features, and whether it follows a stem; and the size of the longest."""
+    def _auxiliaries(self) -> tuple[Endings, Array, Mask]:
+        """Their forms, and each form's features and whether it follows a stem."""
         entries = [entry for entry in tables.listed_words() if entry.upos & VERBS]
         auxiliaries = tables.auxiliaries()
         follows = {lemma for _, lemmas in auxiliaries for lemma in lemmas}
@@ -134,49 +106,51 @@ class Analyser:
         ]
         forms = fold([entry.form for entry, _ in chosen])
         features = np.array([self.bundles(entry.features) for entry, _ in chosen])
-        return Multimap(hash_strings(forms)), features, np.array([after for _, after in chosen]), max(map(len, forms))
+        return Endings(forms), features, np.array([after for _, after in chosen])
 
     def keys(self, forms: Sequence[str], keys: Sequence[str] | None = None) -> Keys:
         """A form that the tables list with a vowel mark keeps it."""
-        return Keys(list(map(self._marked.get, forms, fold(forms) if keys is None else keys)))
+        return Keys.of(list(map(self._marked.get, forms, fold(forms) if keys is None else keys)))
 
     def closed(self, keys: Keys) -> Array:
         """The readings of closed-class words, irregular forms and broken plurals."""
         words, entries = self._entries.join(keys.hashes)
-        readings = self._entry_readings[entries]
+        readings = self._entry_readings.take(entries)
         readings["word"] = words
         return readings
 
     def simple(self, keys: Keys) -> Array:
         """Those, and the readings as a stem of the lexicon with one of its endings."""
-        words, sizes, endings = keys.with_ending(self._endings, self._longest_ending)
+        words, sizes, endings = self._endings.find(keys, np.arange(len(keys.lengths)))
         cuts, stems = self._stems.join(keys.stems(words, sizes))
         pairs, readings = self._inflected(endings.take(cuts), self._stem_paradigms.take(stems))
         readings["word"] = words.take(cuts.take(pairs))
         readings["upos"] = self._stem_upos.take(stems.take(pairs))
         readings["prior"] = self._stem_priors.take(stems.take(pairs))
-        return np.concatenate((self.closed(keys), readings))
+        return joined(self.closed(keys), readings)
 
     def _inflected(self, endings: Codes, paradigms: Index) -> tuple[Index, Array]:
         """The readings that each ending has in its paradigm, and for each of them the ending's position."""
         positions, inflections = self._inflections.join(_in_paradigm(endings, paradigms))
-        return positions, self._inflection_readings[inflections]
+        return positions, self._inflection_readings.take(inflections)
 
     def solid_verbs(self, keys: Keys, among: Index) -> SolidVerbs:
         """Such a word has the lemma of its main verb and the features of its auxiliary."""
-        auxiliaries, features, after_stem, longest = self._auxiliaries
-        words, sizes, hashes = keys.with_ending(auxiliaries, longest, among)
-        hosts = [keys.strings[word][:-size] for word, size in zip(words.tolist(), sizes.tolist(), strict=True)]
-        # Inside a key a bari yeh has become a yeh.
-        variants = [host[:-1] + BARI_YEH if host.endswith(YEH) else "" for host in hosts]
-        verbs = self.simple(Keys(hosts + variants))
-        verbs = verbs[(verbs["upos"] & VERBS > 0) & (verbs["prior"] >= np.log(_LEAST_SOLID_USES) - 0.01)]
-        cuts = verbs["word"] % max(len(hosts), 1)
-        pairs, forms = auxiliaries.join(hashes.take(cuts))
+        auxiliaries, features, after_stem = self._auxiliaries
+        words, sizes, hashes = auxiliaries.find(keys, among)
+        # Inside a key a bari yeh has become a yeh, so a host that ends in one is tried with both.
+        last_letters = keys.letters(words, sizes + 1)
+        in_yeh = (last_letters == ord(YEH)).nonzero()[0]
+        host_cuts = np.concatenate((np.arange(len(words)), in_yeh))
+        last_letters = np.concatenate((last_letters, np.full(len(in_yeh), ord(BARI_YEH))))
+        verbs = self.simple(keys.shortened(words.take(host_cuts), sizes.take(host_cuts), last_letters))
+        verbs = verbs.compress((verbs["upos"] & VERBS > 0) & (verbs["prior"] >= np.log(_LEAST_SOLID_USES) - 0.01))
+        cuts = host_cuts.take(verbs["word"])
+        pairs, forms = auxiliaries.items.join(hashes.take(cuts))
         is_participle = np.array(["VerbForm=Part" in bundle for bundle in self.bundles.values])
         host_features = verbs["features"].take(pairs)
         fits = np.where(after_stem.take(forms), host_features == self._bare, is_participle.take(host_features))
-        readings = verbs[pairs[fits]]
+        readings = verbs.take(pairs[fits])
         cuts = cuts.take(pairs[fits])
         readings["word"] = words.take(cuts)
         readings["features"] = features.take(forms[fits])
@@ -189,13 +163,16 @@ class Analyser:
 
     def listed(self, keys: Keys) -> Array:
         """All that the tables know of each word."""
+        return in_order(self._listed(keys))
+
+    def _listed(self, keys: Keys) -> Array:
         simple = self.simple(keys)
-        return in_order(simple, self.solid_verbs(keys, _without(simple, len(keys.lengths))).readings)
+        return joined(simple, self.solid_verbs(keys, _without(simple, len(keys.lengths))).readings)
 
     def guessed(self, keys: Keys, among: Index, upos: Index, unknown: Mask) -> Array:
         """Readings by the longest telling ending, for words `among` the keys. The other arguments are by key."""
-        words, sizes, endings = keys.with_ending(self._guesses, self._longest_guess, among)
-        cuts, guesses = self._guesses.join(endings)
+        words, sizes, endings = self._guesses.find(keys, among)
+        cuts, guesses = self._guesses.items.join(endings)
         words = words.take(cuts)
         sizes = sizes.take(cuts)
         fits = self._guess_upos.take(guesses) & upos.take(words) > 0
@@ -207,24 +184,24 @@ class Analyser:
         words = words[fits]
         guesses = guesses[fits]
         # The paradigm's own ending is the longest part of the telling one that it has.
-        rows, cuts = (sizes[fits][:, None] >= np.arange(self._longest_ending + 1)).nonzero()
+        rows, cuts = (sizes[fits][:, None] >= np.arange(self._endings.longest + 1)).nonzero()
         pairs, readings = self._inflected(keys.endings(words.take(rows), cuts), self._guess_paradigms[guesses[rows]])
         rows = rows.take(pairs)
         longest = np.zeros(len(words), np.intp)
         np.maximum.at(longest, rows, cuts.take(pairs))
         readings["word"] = words.take(rows)
         readings["prior"] = self._guess_priors.take(guesses.take(rows))
-        return readings[cuts.take(pairs) == longest.take(rows)]
+        return readings.compress(cuts.take(pairs) == longest.take(rows))
 
     def fitting(self, keys: Keys, upos: Index) -> Array:
         """At least one reading of each word as its own part of speech, which is given as a bit."""
         size = len(upos)
-        listed = self.listed(keys)
-        fitting = listed[listed["upos"] & upos.take(listed["word"]) > 0]
+        listed = self._listed(keys)
+        fitting = listed.compress(listed["upos"] & upos.take(listed["word"]) > 0)
         unknown = np.bincount(listed["word"], minlength=size) == 0
         guessed = self.guessed(keys, _without(fitting, size), upos, unknown)
         # What is left has no features. A closed-class word keeps its lemma under a wrong tag.
-        words = _without(np.concatenate((fitting, guessed)), size)
+        words = _without(joined(fitting, guessed), size)
         edits = np.full(size, self._unchanged)
         closed = self.closed(keys)[::-1]
         edits[closed["word"]] = closed["edit"]

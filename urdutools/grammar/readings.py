@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from itertools import compress, count
+from operator import ne
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -20,6 +22,8 @@ READING = np.dtype(
     ]
 )
 WHOLE = 255  # An edit that cuts this many letters replaces the word.
+_RECORD = np.dtype(f"V{READING.itemsize}")
+_PRIOR_SPAN = np.float64(256)  # More than any two priors differ by, so that one number orders by word and by prior.
 
 Value = TypeVar("Value")
 
@@ -46,23 +50,29 @@ class Numbering(Generic[Value]):
         return self._numbers[value]
 
 
+def joined(*parts: Array) -> Array:
+    """As plain bytes, since numpy copies records field by field."""
+    return np.concatenate([part.view(_RECORD) for part in parts]).view(READING)
+
+
 def in_order(*parts: Array) -> Array:
     """Readings by word, and for each word with the commoner lemmas first."""
-    readings = np.concatenate(parts)
-    return readings[np.lexsort((-readings["prior"], readings["word"]))]
+    readings = joined(*parts)
+    ranks = readings["word"] * _PRIOR_SPAN - readings["prior"]
+    return readings.take(ranks.argsort(kind="stable"))
 
 
 def dictionary_spellings(forms: Sequence[str], keys: Sequence[str]) -> list[str]:
     """Each form in ordinary spelling, which for most words is their key. Anything but an Urdu word stays as it is."""
     spellings = list(keys)
-    for index in [index for index, (form, key) in enumerate(zip(forms, keys, strict=True)) if form != key]:
+    odd = {}
+    for index in compress(count(), map(ne, forms, keys)):
         form = forms[index]
         if not _URDU_WORD.fullmatch(keys[index]):
             spellings[index] = form
-        elif _MORE_THAN_A_KEY.search(form):
-            spellings[index] = form.translate(_VOWEL_MARKS)
-    odd = [index for index, key in enumerate(keys) if spellings[index] != key and _URDU_WORD.fullmatch(key)]
-    for index, plain in zip(odd, plain_spellings([spellings[index] for index in odd], "urdu", False), strict=True):
+        elif _MORE_THAN_A_KEY.search(form) and (unvowelled := form.translate(_VOWEL_MARKS)) != keys[index]:
+            odd[index] = unvowelled
+    for index, plain in zip(odd, plain_spellings(list(odd.values()), "urdu", False), strict=True):
         spellings[index] = plain
     return spellings
 

@@ -1,6 +1,6 @@
 """Keeps the candidate readings of each case, which is a word type with one UPOS."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from urdutools.grammar.analyser import Analyser, analyser
 from urdutools.grammar.features import NO_FEATURES, UPOS, with_features
 from urdutools.grammar.readings import WHOLE, Numbering, dictionary_spellings, lemma_of
 from urdutools.models.attributes import Words
+from urdutools.tokens import line_ends
 
 _PRIOR_MARGIN = 4.2  # A lemma that is some 64 times rarer than another of the same word and UPOS is not weighed.
 
@@ -34,6 +35,35 @@ Corrections = Mapping[tuple[str, str], Correction]
 Coder = Callable[[str, Bundle], int]
 
 
+class _Strings:
+    """A growing list, in a fraction of the memory that Python's own strings take. None holds a line break."""
+
+    def __init__(self) -> None:
+        self._lines = bytearray()
+        self._starts = Growing(np.intp)  # Of each string, and then of the next to come.
+        self._starts.grow(1)[:] = 0
+
+    def __len__(self) -> int:
+        return len(self._starts) - 1
+
+    def extend(self, strings: Iterable[str]) -> None:
+        lines = "\n".join([*strings, ""]).encode()
+        self._starts.extend(line_ends(lines) + (len(self._lines) + 1))
+        self._lines += lines
+
+    def pieces(self, rows: Index) -> Pieces:
+        starts = self._starts.array.take(rows)
+        return Pieces(bytes(self._lines), starts, self._starts.array[1:].take(rows) - starts - 1)
+
+    def strings(self, rows: Index) -> list[str]:
+        """For rows in ascending order. They are mostly the latest, so a run of them is decoded in one step."""
+        starts = self._starts.array
+        firsts = rows[np.diff(rows, prepend=-2) != 1]
+        lasts = rows[np.diff(rows, append=-2) != 1]
+        runs = map(slice, starts.take(firsts).tolist(), starts.take(lasts + 1).tolist())
+        return b"".join(map(self._lines.__getitem__, runs)).decode().split("\n")[:-1]
+
+
 class Candidates:
     """Case 0 is the padding. The candidates of a case lie side by side, the preferred one first."""
 
@@ -43,8 +73,8 @@ class Candidates:
         self._corrections = corrections
         self._corrected_keys = {key for key, _ in corrections}
         # By word type.
-        self._forms: list[str] = []
-        self._keys: list[str] = []
+        self._forms = _Strings()
+        self._keys = _Strings()
         self._cases = Growing(np.int32, len(UPOS))  # 0 until the type has had that UPOS.
         # By case.
         self.firsts = Growing(np.intp)
@@ -55,9 +85,8 @@ class Candidates:
         # By candidate.
         self.bundles = Growing(np.int32)
         self.priors = Growing(np.float32)
-        self._lemma_starts = Growing(np.intp)
-        self._lemma_lengths = Growing(np.intp)
-        self._lemma_bytes = Growing(np.uint8)
+        self._lemma_numbers = Growing(np.int32)
+        self._lemmas = _Strings()
 
     @property
     def _analyser(self) -> Analyser:
@@ -65,8 +94,8 @@ class Candidates:
 
     def extend(self, words: Words) -> None:
         """Takes in the next word types."""
-        self._forms += words.originals
-        self._keys += words.keys
+        self._forms.extend(words.originals)
+        self._keys.extend(words.keys)
         self._cases.grow(len(words))[:] = 0
 
     def cases(self, types: Index, upos: Index) -> Index:
@@ -82,36 +111,37 @@ class Candidates:
         return cases
 
     def lemmas(self, candidates: Index) -> Pieces:
-        starts = self._lemma_starts.array.take(candidates)
-        return Pieces(self._lemma_bytes.array.tobytes(), starts, self._lemma_lengths.array.take(candidates))
+        return self._lemmas.pieces(self._lemma_numbers.array.take(candidates).astype(np.intp))
 
     def _add(self, types: Index, upos: Index) -> None:
-        forms = list(map(self._forms.__getitem__, types.tolist()))
-        keys = list(map(self._keys.__getitem__, types.tolist()))
+        forms = self._forms.strings(types)
+        keys = self._keys.strings(types)
         spellings = dictionary_spellings(forms, keys)
         readings = self._analyser.fitting(self._analyser.keys(forms, keys), 1 << upos)
         if not self._corrected_keys.isdisjoint(keys):
             readings = self._corrected(readings, keys, spellings, upos)
-        best_priors = readings["prior"].take(readings["word"].searchsorted(np.arange(len(keys))))
+        best_priors = readings["prior"].take(_firsts(readings["word"]))
         readings["prior"] -= best_priors.take(readings["word"])
-        readings = readings[readings["prior"] >= -_PRIOR_MARGIN]
+        readings = readings.compress(readings["prior"] >= -_PRIOR_MARGIN)
 
-        counts = np.bincount(readings["word"])
-        firsts = counts.cumsum() - counts
+        firsts = _firsts(readings["word"])
         bundles = self._numbered_bundles(readings["features"], upos.take(readings["word"]))
         first_bundles = map(self._bundle_numbers.values.__getitem__, bundles.take(firsts).tolist())
         self.codes.extend(np.fromiter(map(self._code_of, keys, first_bundles), np.int32, len(keys)))
         self.firsts.extend(firsts + len(self.bundles))
-        self.counts.extend(counts)
+        self.counts.extend(np.diff(firsts, append=len(readings)))
         self.bundles.extend(bundles)
         self.priors.extend(readings["prior"])
         self._add_lemmas(readings, spellings, keys)
 
     def _numbered_bundles(self, features: Index, upos: Index) -> Index:
-        pairs, places = np.unique(features.astype(np.intp) * len(UPOS) + upos, return_inverse=True)
+        pairs = features.astype(np.intp) * len(UPOS) + upos
+        numbers = np.bincount(pairs)
+        distinct = numbers.nonzero()[0]
         names = self._analyser.bundles.values
-        bundles = (Bundle(UPOS[pair % len(UPOS)], names[pair // len(UPOS)]) for pair in pairs.tolist())
-        return np.array(list(map(self._bundle_numbers, bundles))).take(places)
+        bundles = (Bundle(UPOS[pair % len(UPOS)], names[pair // len(UPOS)]) for pair in distinct.tolist())
+        numbers[distinct] = list(map(self._bundle_numbers, bundles))
+        return numbers.take(pairs)
 
     def _add_lemmas(self, readings: Array, spellings: Sequence[str], keys: Sequence[str]) -> None:
         """Neighbouring readings with one edit share its result."""
@@ -119,11 +149,8 @@ class Candidates:
         words = readings["word"][is_new].tolist()
         edits = map(self._analyser.edits.values.__getitem__, readings["edit"][is_new].tolist())
         texts = map(lemma_of, map(spellings.__getitem__, words), map(keys.__getitem__, words), edits)
-        distinct = Pieces.of(list(map(str.encode, texts)))
-        lemmas = distinct.take(is_new.cumsum() - 1)
-        self._lemma_starts.extend(lemmas.starts + len(self._lemma_bytes))
-        self._lemma_lengths.extend(lemmas.lengths)
-        self._lemma_bytes.extend(np.frombuffer(lemmas.data, np.uint8))
+        self._lemma_numbers.extend(is_new.cumsum() + (len(self._lemmas) - 1))
+        self._lemmas.extend(texts)
 
     def _corrected(self, readings: Array, keys: Sequence[str], spellings: Sequence[str], upos: Index) -> Array:
         """Where the grammar has readings with the user's lemma, only those stay."""
@@ -146,3 +173,9 @@ class Candidates:
                 bundles(with_features(bundles.values[old], correction.features)) for old in own["features"]
             ]
         return readings[kept]
+
+
+def _firsts(words: Index) -> Index:
+    """Each word's first reading."""
+    counts = np.bincount(words)
+    return counts.cumsum() - counts

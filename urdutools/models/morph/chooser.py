@@ -80,7 +80,8 @@ class Chooser:
     def voices(self, contexts: Index) -> Index:
         """Each verb's, as an index into VOICES."""
         rows = self._full_table()[: len(VOICES)]
-        return rows.take(contexts, axis=1).sum(axis=1).argmax(axis=0)
+        ranks, _ = best(list(rows.take(contexts, axis=1).sum(axis=1)))
+        return ranks
 
     def _full_table(self) -> Scores:
         for bundle in self.bundles.values[len(self._table) :]:
@@ -93,7 +94,7 @@ def _sums(table: Scores, contexts: Index, bundles: Index) -> Scores:
     starts = bundles.astype(np.intp) * table.shape[1]
     scores = np.zeros(len(bundles), np.float32)
     for place in contexts:
-        scores += table.take(place + starts, mode="clip")
+        scores += table.take(place + starts, mode="wrap")  # Nothing wraps, but this mode is the quickest.
     return scores
 
 

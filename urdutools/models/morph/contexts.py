@@ -79,21 +79,32 @@ class Contexts:
         codes = codes.astype(np.intp)  # Else every look-up converts them.
         following = codes[1:]
         is_subject = self._subjects.take(codes[:-1]) & ~self._postpositions.take(following)
-        contexts = np.empty((len(PLACES), len(slots)), np.intp)
-        for row, offset in enumerate((0, -1, 1, 2)):
-            contexts[row] = codes.take(slots + offset)
-        for row, wanted in enumerate((self._governors, self._nouns, self._verbs), PLACES.index("governor")):
-            contexts[row] = _nearest(codes, wanted.take(codes), slots, 0)
         subjects = is_subject | self._clause_breaks.take(codes[:-1])
-        contexts[PLACES.index("subject")] = _nearest(codes, subjects, slots - 1, -1)
-        contexts[PLACES.index("opener")] = _nearest(codes, self._openers.take(codes), slots - 1, -1)
-        contexts += np.arange(0, len(PLACES) * self.size, self.size)[:, None]
+        previous = slots - 1
+        by_place = (
+            codes.take(slots),
+            codes.take(previous),
+            following.take(slots),
+            following[1:].take(slots),
+            _first_after(slots, codes, self._governors.take(codes)),
+            _first_after(slots, codes, self._nouns.take(codes)),
+            _first_after(slots, codes, self._verbs.take(codes)),
+            _last_up_to(previous, codes, subjects),
+            _last_up_to(previous, codes, self._openers.take(codes)),
+        )
+        contexts = np.empty((len(PLACES), len(slots)), np.intp)
+        for place, found in enumerate(by_place):
+            np.add(found, place * self.size, out=contexts[place])
         return contexts
 
 
-def _nearest(codes: Index, wanted: Mask, slots: Index, shift: int) -> Index:
-    """The code of the first wanted slot after each of `slots` or, with a shift of -1, of the last one up to it."""
-    return codes.compress(wanted).take(wanted.astype(np.intp).cumsum().take(slots) + shift)
+def _first_after(slots: Index, codes: Index, wanted: Mask) -> Index:
+    """The code of the first wanted slot after each of `slots`."""
+    return codes.compress(wanted).take(wanted.cumsum(dtype=np.int32).take(slots))
+
+
+def _last_up_to(slots: Index, codes: Index, wanted: Mask) -> Index:
+    return codes.compress(wanted).take(wanted.cumsum(dtype=np.int32).take(slots) - 1)
 
 
 def _upos_of(code: str) -> str:
