@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from urdutools.arrays.pieces import ranges
-from urdutools.arrays.types import Index, Mask
+from urdutools.arrays.types import Array, Index, Mask
 
 
 def runs(active: Mask) -> tuple[Index, Index]:
@@ -83,3 +83,8 @@ def padded(values: Index, places: Index, size: int) -> Index:
     result = np.zeros(size, values.dtype)
     result[places] = values
     return result
+
+
+def shifted(values: Array, count: int) -> Array:
+    """`count` rows that view a contiguous array, row n from its nth value. The last row ends where it does."""
+    return np.ndarray((count, len(values) - count + 1), values.dtype, values, strides=values.strides * 2)

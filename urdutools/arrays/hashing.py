@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from urdutools.arrays.batches import shifted
 from urdutools.arrays.types import Array, Codes, Index
 from urdutools.arrays.unicode import code_points
 
@@ -50,6 +51,12 @@ class Substrings:
 
     def __call__(self, starts: Index, ends: Index) -> Codes:
         return (self._prefix_sums.take(ends) - self._prefix_sums.take(starts)) * self._inverse_powers.take(starts)
+
+    def from_each(self, longest: int) -> Codes:
+        """(longest, places): row n has the hashes of n + 1 characters, from each place at which the longest fits."""
+        hashes = shifted(self._prefix_sums[1:], longest) - self._prefix_sums[:-longest]
+        hashes *= self._inverse_powers[:-longest]
+        return hashes
 
 
 def shifts(lengths: Index) -> Codes:
