@@ -10,6 +10,8 @@ from urdutools.models.model import key_index, stored, stored_index
 
 STEPS_PER_BIT = 4  # Levels for each doubling of a count.
 _HALF_HASH_BITS = np.uint64(32)
+_SIEVE_BITS = 20  # The hashes of a full word list have under a tenth of the beginnings of this length.
+_SIEVE_SHIFT = np.uint64(64 - _SIEVE_BITS)
 
 
 def level(counts: Array) -> Array:
@@ -22,6 +24,10 @@ def pair_keys(left: Codes, right: Codes) -> Codes:
     """Only the high half of the hash is kept: a rare false match costs less than doubling the table."""
     hashes = mix(mix(left, np.zeros(1)), right)
     return hashes >> _HALF_HASH_BITS << _HALF_HASH_BITS
+
+
+def _beginnings(hashes: Codes) -> Index:
+    return (hashes >> _SIEVE_SHIFT).view(np.intp)
 
 
 def _with_unknown_row(values: Array) -> Index:
@@ -37,6 +43,8 @@ class WordCounts:
     def __init__(self, arrays: Mapping[str, Array]) -> None:
         self.words = stored_index(arrays, "usage.words")
         size = self.words.size
+        self._sieve = np.zeros(1 << _SIEVE_BITS, bool)
+        self._sieve[_beginnings(arrays["usage.words"])] = True
         self.levels = _with_unknown_row(stored(arrays, "usage.levels", "u", size))
         # A string that is more often written as two words is no word, however common.
         self.genuine: Mask = _with_unknown_row(stored(arrays, "usage.genuine", "u", size)) > 0
@@ -61,6 +69,14 @@ class WordCounts:
             "usage.pairs": (pairs >> _HALF_HASH_BITS).astype(np.uint32),
             "usage.pair_levels": level(pair_counts),
         }
+
+    @property
+    def highest_level(self) -> int:
+        return int(max(self.levels.max(), self._pair_levels.max()))
+
+    def may_be_words(self, hashes: Codes) -> Index:
+        """The flat positions of all listed words among the hashes, and of a few others. It is quicker than a search."""
+        return self._sieve.take(_beginnings(hashes).ravel(), mode="clip").nonzero()[0]
 
     def level(self, hashes: Codes) -> Index:
         return self.levels.take(self.words.find(hashes))

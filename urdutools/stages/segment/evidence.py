@@ -6,7 +6,7 @@ from urdutools.arrays.types import Array, Index, Scores
 from urdutools.models.templates import Cell
 from urdutools.stages.segment.counts import STEPS_PER_BIT, WordCounts
 from urdutools.stages.segment.lattice import WordLattice
-from urdutools.stages.segment.letters import HIDES_SPACE, Letters
+from urdutools.stages.segment.letters import HIDES_SPACE, NON_JOINER, PLACE_OF_CODE, SLOT_CODES, Letters
 
 # The macros that segmentation templates can use. All but the first three only at offset 0.
 ATTRIBUTES = (
@@ -66,8 +66,8 @@ class Evidence:
             "next": letters.hash(right_end, next_end),
             "leftstart": letters.hash(left_start, np.minimum(left_start + _AFFIX_LETTERS, slots)),
             "rightend": letters.hash(np.maximum(right_end - _AFFIX_LETTERS, slots), right_end),
-            "leftsize": left_length.clip(max=_LONGEST_SIZE),
-            "rightsize": right_length.clip(max=_LONGEST_SIZE),
+            "leftsize": np.minimum(left_length, _LONGEST_SIZE),
+            "rightsize": np.minimum(right_length, _LONGEST_SIZE),
             "leftclass": left_class,
             "rightclass": right_class,
             "joinedclass": joined_class,
@@ -93,6 +93,31 @@ class Evidence:
             return codes
         return HIDES_SPACE.take(codes, mode="clip")
 
+    def category(self, cell: Cell) -> Array:
+        """The place of each value among the cell's `categories`."""
+        return PLACE_OF_CODE.take(self(cell)) if cell.attribute == "x" else self(cell)
+
+
+def categories(word_counts: WordCounts) -> dict[str, Array]:
+    """All the values of each macro that has few. But for letters, they are the whole numbers from 0."""
+    level = np.array(word_counts.highest_level)
+    fine_class = word_counts.fine_classes.max()
+    coarse_class = word_counts.coarse_classes.max()
+    highest = {
+        "space": NON_JOINER,
+        "apart": 1,
+        "covered": 3,
+        "odds": _odds_bucket(np.array(_MOST_ODDS)),
+        "paircount": _count_bucket(level, _PAIR_BUCKET_BITS),
+        "affinity": 1 + _count_bucket(level, _PAIR_BUCKET_BITS),
+        "ratio": level // STEPS_PER_BIT + _EVEN_RATIO_BUCKET,
+        "classes": coarse_class * _COARSE_CLASS_BASE + coarse_class,
+        **dict.fromkeys(("leftsize", "rightsize"), _LONGEST_SIZE),
+        **dict.fromkeys(("leftcount", "rightcount", "joinedcount"), _count_bucket(level, _WORD_BUCKET_BITS)),
+        **dict.fromkeys(("leftclass", "rightclass", "joinedclass"), fine_class),
+    }
+    return {"x": SLOT_CODES} | {name: np.arange(int(value) + 1) for name, value in highest.items()}
+
 
 def _count_bucket(levels: Index, bits: int) -> Index:
     """Rounds up, so that bucket 0 holds only what was never seen."""
@@ -103,7 +128,7 @@ def _count_bucket(levels: Index, bits: int) -> Index:
 def _affinity_bucket(left_level: Index, right_level: Index, pair_level: Index) -> Index:
     """How much of the rarer word's use is in this pair: 1 for all of it, higher for less, and 0 for none."""
     rarer_level = np.minimum(left_level, right_level)
-    excess = (rarer_level - pair_level).clip(0)
+    excess = np.maximum(rarer_level - pair_level, 0)
     return np.where(pair_level > 0, 1 + _count_bucket(excess, _PAIR_BUCKET_BITS), 0)
 
 

@@ -1,32 +1,32 @@
 """Labels the gaps between letters, by a CRF or by maximum matching."""
 
 from collections.abc import Callable
-from functools import cache
-from itertools import pairwise
+from functools import cached_property
 
 import numpy as np
 
-from urdutools.arrays.types import Array, Index, Mask, Scores
+from urdutools.arrays.types import Index, Mask, Scores
 from urdutools.models.decoding.viterbi import viterbi
 from urdutools.models.header import GapsHeader
 from urdutools.models.model import Model, stored
 from urdutools.models.scorers.linear import read_weights
 from urdutools.models.scorers.scorer import stored_transitions
-from urdutools.models.templates import Cell, Hasher, parse_templates
+from urdutools.models.templates import parse_templates
 from urdutools.stages.segment.counts import WordCounts
-from urdutools.stages.segment.evidence import Evidence
+from urdutools.stages.segment.evidence import Evidence, categories
 from urdutools.stages.segment.lattice import WordLattice
 from urdutools.stages.segment.letters import NON_JOINER, SPACE, Letters
+from urdutools.stages.segment.weights import GapWeights
 
 LABELS = ("inside", "word", "compound")
 INSIDE, WORD, COMPOUND = range(3)
 Labeller = Callable[[Letters], Index]
-_SLICE_GAPS = 2048  # The hashes of so many gaps stay in the processor's cache.
+BATCH_CHARACTERS = 1 << 15  # What a labeller is given at a time, which bounds the memory of its lattice.
 
 
 def open_gaps(letters: Letters, lattice: WordLattice, least_odds: float) -> Mask:
     """The gaps worth asking about: any with a space, and those where the word list allows a boundary."""
-    plausible = (lattice.odds[: len(letters)] >= least_odds) | (letters.before == SPACE)
+    plausible = (lattice.odds >= least_odds) | (letters.before == SPACE)
     return letters.inner & plausible & (letters.before != NON_JOINER)
 
 
@@ -39,9 +39,13 @@ class GapModel:
         labels = len(stored(model.arrays, "transitions", "f", None, None)) - 1
         self._transitions = stored_transitions(model, labels)
         self._features, self._weights = read_weights(model, labels)
-        self._hasher = Hasher(parse_templates(enumerate(header.templates), model.name))
+        self._templates = parse_templates(enumerate(header.templates), model.name)
         self._least_odds = header.least_odds
         self._cutting_cost, self._closing_cost = np.array(header.caution, np.float32)
+
+    @cached_property
+    def _sums(self) -> GapWeights:
+        return GapWeights(self._templates, self._features, self._weights, categories(self._word_counts))
 
     def __call__(self, letters: Letters) -> Index:
         lattice = WordLattice(letters, self._word_counts, self._word_counts.costs)
@@ -49,19 +53,14 @@ class GapModel:
         size = self._weights.shape[1]
 
         def emissions(slots: Index, candidates: Index) -> Scores:
-            evidence = cache(Evidence(letters, self._word_counts, lattice, slots))
-            parts = pairwise([*range(0, len(slots), _SLICE_GAPS), len(slots)])
-            scores = np.concatenate([self._sums(evidence, *part) for part in parts])
+            scores = self._sums(Evidence(letters, self._word_counts, lattice, slots), len(slots))
             scores[:, INSIDE] += np.where(letters.before.take(slots) == SPACE, -self._closing_cost, self._cutting_cost)
             return scores.T
 
-        candidates = np.where(asked[:, None], np.arange(size, dtype=np.uint8), np.uint8(size))
+        # A gap that is not asked about has only the label that stands for the chain's end.
+        choices = np.array([[size] * size, range(size)], np.uint8)
+        candidates = choices.take(asked.view(np.uint8), axis=0)
         return viterbi(candidates, emissions, self._transitions) * asked
-
-    def _sums(self, evidence: Callable[[Cell], Array], start: int, end: int) -> Scores:
-        """(gaps, labels): the summed weights of the features of a slice of the evidence's gaps."""
-        hashes = self._hasher(lambda cell: evidence(cell)[start:end], end - start)  # (templates, gaps)
-        return self._weights.take(self._features.find(hashes), axis=0).sum(axis=0)
 
 
 class MaximumMatching:
@@ -74,4 +73,4 @@ class MaximumMatching:
 
     def __call__(self, letters: Letters) -> Index:
         lattice = WordLattice(letters, self._word_counts, self._costs, unknown=1, per_letter=3)
-        return (letters.inner & (lattice.odds[: len(letters)] > 0) & (letters.before != NON_JOINER)) * WORD
+        return (letters.inner & (lattice.odds > 0) & (letters.before != NON_JOINER)) * WORD

@@ -4,8 +4,9 @@ from functools import cached_property
 
 import numpy as np
 
-from urdutools.arrays.batches import Steps
-from urdutools.arrays.types import Scores
+from urdutools.arrays.batches import Steps, shifted
+from urdutools.arrays.hashing import Substrings
+from urdutools.arrays.types import Index, Mask, Scores
 from urdutools.stages.segment.counts import WordCounts
 from urdutools.stages.segment.letters import Letters
 
@@ -19,7 +20,7 @@ class WordLattice:
     """Every string of a line as a possible word, and the cheapest paths through them to and from each gap.
 
     `costs` prices each row of the word list; a string outside it costs `unknown + per_letter * length`.
-    The arrays run over the slots of the letters, and past their end by the length of the longest word.
+    The arrays run over the slots of the letters.
     """
 
     def __init__(
@@ -31,52 +32,21 @@ class WordLattice:
         per_letter: float = _LETTER_COST,
     ) -> None:
         longest = min(LONGEST_WORD, int(letters.lengths.max(initial=1)))
-        size = len(letters) + longest
+        # (longest, slots): [n - 1, slot] is the cost of the n letters from the slot as one word,
+        self._word_costs = _word_costs(letters, word_counts, costs, unknown + per_letter * np.arange(1, longest + 1))
+        # and here that of the n letters before the slot.
+        ending_costs = np.full_like(self._word_costs, np.inf)
+        for length, row in enumerate(self._word_costs, 1):
+            ending_costs[length - 1, length:] = row[:-length]
 
-        # (longest, size): [n - 1, slot] is the cost of the n letters from the slot as one word.
-        self._word_costs = np.full((longest, size), np.inf, np.float32)
-        starts = letters.codes.nonzero()[0]
-        for length in range(1, longest + 1):
-            ends_in_line = letters.codes.take(starts + (length - 1)) > 0
-            starts = starts[ends_in_line]
-            rows = word_counts.words.find(letters.hash(starts, starts + length))
-            self._word_costs[length - 1, starts] = np.minimum(costs.take(rows), unknown + per_letter * length)
-
-        # The cost of the best path from the line's start to each gap, and the length of its last word.
-        self._forward = np.zeros(size, np.float32)
-        self.left_lengths = np.zeros(size, np.intp)
-        # The cost of the best path from each gap to the line's end, and the length of its first word.
-        self._backward = np.zeros(size, np.float32)
-        self.right_lengths = np.zeros(size, np.intp)
-        self._find_best_paths(letters)
-
-    def _find_best_paths(self, letters: Letters) -> None:
-        """Viterbi from both ends. A step takes one more letter of every line that is long enough."""
-        longest, size = self._word_costs.shape
-        longest_first = np.argsort(-letters.lengths, kind="stable")
-        line_starts = letters.starts[longest_first]
-        line_lengths = letters.lengths[longest_first]
-        last_letters = line_starts + line_lengths - 1
-        steps = Steps(line_starts, line_lengths)
-
-        all_lengths = np.arange(1, longest + 1)[:, None]
-        all_row_starts = (all_lengths - 1) * size  # In the flattened word costs.
-        for step, (line_count, members) in enumerate(zip(steps.counts, steps.slices, strict=True)):
-            # (lengths, 1): a word cannot have more letters than have been taken.
-            lengths = all_lengths[: step + 1]
-            row_starts = all_row_starts[: step + 1]
-
-            gaps = steps.positions[members] + 1
-            word_starts = gaps - lengths  # (lengths, lines), as are the totals.
-            totals = self._forward.take(word_starts) + self._word_costs.take(row_starts + word_starts)
-            self._forward[gaps] = totals.min(axis=0)
-            self.left_lengths[gaps] = totals.argmin(axis=0) + 1
-
-            gaps = last_letters[:line_count] - step
-            word_ends = gaps + lengths
-            totals = self._backward.take(word_ends) + self._word_costs.take(row_starts + gaps)
-            self._backward[gaps] = totals.min(axis=0)
-            self.right_lengths[gaps] = totals.argmin(axis=0) + 1
+        # The cost of the best path from the line's start to each gap, and from each gap to the line's end.
+        self._forward, self._backward = _best_paths(letters, ending_costs, self._word_costs)
+        # The length of the first path's last word, and of the second's first.
+        margin = np.zeros(longest, np.float32)
+        earlier = shifted(np.concatenate((margin, self._forward[:-1])), longest)[::-1]
+        later = shifted(np.concatenate((self._backward[1:], margin)), longest)
+        self.left_lengths = _shortest(earlier + ending_costs == self._forward)
+        self.right_lengths = _shortest(later + self._word_costs == self._backward)
 
     @cached_property
     def odds(self) -> Scores:
@@ -93,3 +63,53 @@ class WordLattice:
             distance = length - 1
             np.minimum(spanning[distance:], starting[:-distance], out=spanning[distance:])
         return spanning - self._forward - self._backward
+
+
+def _word_costs(letters: Letters, word_counts: WordCounts, costs: Scores, unknown_costs: Scores) -> Scores:
+    """(lengths, slots). A string that runs out of its line costs infinity."""
+    longest = len(unknown_costs)
+    # Column n is for a slot from which n letters are left in the line.
+    unknown_by_room = np.where(np.arange(longest)[:, None] < np.arange(longest + 1), unknown_costs[:, None], np.inf)
+    word_costs: Scores = unknown_by_room.astype(np.float32).take(letters.room(), axis=1, mode="clip")
+
+    strings = Substrings(np.concatenate((letters.codes, np.zeros(longest - 1, letters.codes.dtype))))
+    hashes = strings.from_each(longest)
+    found = word_counts.may_be_words(hashes)
+    listed_costs = costs.take(word_counts.words.find(hashes.take(found)))
+    word_costs.ravel()[found] = np.minimum(word_costs.take(found), listed_costs)
+    return word_costs
+
+
+def _best_paths(letters: Letters, ending_costs: Scores, starting_costs: Scores) -> tuple[Scores, Scores]:
+    """Viterbi from both ends. A step takes one more letter of every line that is long enough."""
+    longest = len(ending_costs)
+    longest_first = np.argsort(-letters.lengths, kind="stable")
+    steps = Steps(letters.starts.take(longest_first), letters.lengths.take(longest_first))
+    forward_gaps = steps.positions + 1
+    backward_gaps = steps.positions.take(steps.mirrored())
+    # (2, lengths, rows of `steps`): each way, the costs of the words that reach the step's gap.
+    costs = np.empty((2, longest, len(forward_gaps)), np.float32)
+    ending_costs.take(forward_gaps, axis=1, out=costs[0], mode="clip")
+    starting_costs.take(backward_gaps, axis=1, out=costs[1], mode="clip")
+
+    # (2, steps, lines): the best totals, the latest step first. The zeros at the end are those before any step.
+    totals = np.zeros((2, len(steps.counts) + longest, len(longest_first)), np.float32)
+    best = np.empty((2, len(forward_gaps)), np.float32)
+    latest = len(steps.counts)
+    for line_count, rows in zip(steps.counts, steps.slices, strict=True):
+        paths = totals[:, latest : latest + longest, :line_count] + costs[:, :, rows]
+        latest -= 1
+        totals[:, latest, :line_count] = np.minimum.reduce(paths, axis=1, out=best[:, rows])
+
+    forward, backward = np.zeros((2, len(letters)), np.float32)
+    forward[forward_gaps] = best[0]
+    backward[backward_gaps] = best[1]
+    return forward, backward
+
+
+def _shortest(is_best: Mask) -> Index:
+    """For each slot, the least length that `is_best` (lengths, slots), or 0. numpy's argmax is slow on this axis."""
+    longest = len(is_best)
+    ranks = np.arange(longest, 0, -1, dtype=np.uint8)
+    length_of_rank = np.array([0, *ranks.tolist()])
+    return length_of_rank.take(np.maximum.reduce(is_best.view(np.uint8) * ranks[:, None]))

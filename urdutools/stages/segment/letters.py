@@ -42,6 +42,9 @@ def _code_table() -> Array:
 
 
 _CODES = _code_table()
+# The codes that a slot can have, and by code its place among them.
+SLOT_CODES = np.array([0, *sorted(map(ord, set(script.URDU_LETTERS)))])
+PLACE_OF_CODE = SLOT_CODES.searchsorted(np.arange(SLOT_CODES[-1] + 1))
 # What a character with each code is to the letter after it. The last entry stands for all letters.
 _GAP_OF_CODE = np.full(_NON_JOINER_CODE + 2, NOTHING, np.uint8)
 _GAP_OF_CODE[_SPACE_CODE] = SPACE
@@ -121,6 +124,11 @@ class Letters:
         inner = self.codes > 0
         inner[self.starts] = False
         return inner
+
+    def room(self) -> Index:
+        """For each slot, the letters from it to the end of its line."""
+        line_ends = np.concatenate(([0], self.ends)).repeat(np.concatenate(([PADDING], self.lengths + PADDING)))
+        return np.maximum(line_ends - np.arange(len(self)), 0)
 
     def line_of(self, slots: Index) -> Index:
         return self.starts.searchsorted(slots, "right") - 1

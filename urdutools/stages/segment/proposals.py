@@ -1,6 +1,7 @@
 """Finds the few gaps that repair might change, deciding once per distinct word or pair of words."""
 
 from collections.abc import Callable, Collection, Mapping
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -12,12 +13,11 @@ from urdutools.arrays.vocabulary import TypeCache
 from urdutools.script.common import common_words
 from urdutools.stages.segment.answers import Answers
 from urdutools.stages.segment.counts import STEPS_PER_BIT, WordCounts
-from urdutools.stages.segment.gaps import Labeller
+from urdutools.stages.segment.gaps import BATCH_CHARACTERS, Labeller
 from urdutools.stages.segment.pairs import NO, SURELY, PairJoiner
 from urdutools.stages.segment.parts import LONGEST_TOKEN, WordSplitter
 from urdutools.tokens import Tokens
 
-_BATCH_STRINGS = 4096  # Bounds the memory of one lattice.
 _MOST_LEVELS_RARER = 2 * STEPS_PER_BIT  # A joined string may be 4 times rarer than the pair, and no more.
 _SHIFTS = shifts(np.arange(LONGEST_TOKEN + 1))  # By a word's length.
 
@@ -65,18 +65,20 @@ _NO_GAPS = Gaps(
 
 def may_mend(word_counts: WordCounts, left: Codes, right: Codes, joined: Codes) -> Index:
     """The pairs that are a known string when joined, and not far more often written apart."""
-    joined_levels = word_counts.level(joined)
-    known = joined_levels.nonzero()[0]
-    if not len(known):
-        return known
-    apart_levels = word_counts.pair_level(left.take(known), right.take(known))
-    return known[joined_levels.take(known) + _MOST_LEVELS_RARER >= apart_levels]
+    pairs = word_counts.may_be_words(joined)
+    if not len(pairs):
+        return pairs
+    joined_levels = word_counts.level(joined.take(pairs))
+    apart_levels = word_counts.pair_level(left.take(pairs), right.take(pairs))
+    return pairs[(joined_levels > 0) & (joined_levels + _MOST_LEVELS_RARER >= apart_levels)]
 
 
 def _in_batches(strings: list[str], compute: Callable[[list[str]], tuple[Array, Index]]) -> tuple[Array, Index]:
-    if len(strings) <= _BATCH_STRINGS:
+    if sum(map(len, strings)) <= BATCH_CHARACTERS:
         return compute(strings)
-    results = [compute(strings[start : start + _BATCH_STRINGS]) for start in range(0, len(strings), _BATCH_STRINGS)]
+    batch_numbers = np.fromiter(map(len, strings), np.intp, len(strings)).cumsum() // BATCH_CHARACTERS
+    bounds = [*np.diff(batch_numbers, prepend=-1).nonzero()[0].tolist(), len(strings)]
+    results = [compute(strings[start:end]) for start, end in pairwise(bounds)]
     rows = np.concatenate([rows for rows, _ in results])
     row_counts = np.concatenate([row_counts for _, row_counts in results])
     return rows, row_counts

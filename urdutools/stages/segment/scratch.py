@@ -12,7 +12,7 @@ from urdutools.script.letters import COMMA, FULL_STOP, QUESTION_MARK, SEMICOLON
 from urdutools.script.shapes import shape_of
 from urdutools.stages.segment import cuts
 from urdutools.stages.segment.cuts import Cuts
-from urdutools.stages.segment.gaps import INSIDE, WORD, Labeller
+from urdutools.stages.segment.gaps import BATCH_CHARACTERS, INSIDE, WORD, Labeller
 from urdutools.stages.segment.letters import Letters
 from urdutools.tokens import Tokens
 
@@ -20,9 +20,7 @@ from urdutools.tokens import Tokens
 _URDU, _FOREIGN, _STOP, _SIGN = range(4)
 _STOPS = f"{FULL_STOP}{COMMA}{QUESTION_MARK}{SEMICOLON}!:"
 _GLUE_OF_LABEL = np.array([cuts.SOLID, cuts.SPACE, cuts.JOINER], np.uint8)
-# These two bound the memory of one lattice. A longer run of letters is labelled in parts.
-_LINE_CHARACTERS = 4000
-_BATCH_CHARACTERS = 1 << 15
+_LINE_CHARACTERS = 4000  # A longer run of letters is labelled in parts, which bounds the steps of a search.
 
 
 def _kind(form: str, is_pure: bool) -> int:
@@ -94,7 +92,7 @@ class FromScratch:
         lengths = np.fromiter(map(len, lines), np.intp, len(lines))
         batch_positions = [np.zeros(0, np.intp)]
         batch_labels = [np.zeros(0, np.intp)]
-        for batch in length_batches(lengths, len(lines), _BATCH_CHARACTERS):
+        for batch in length_batches(lengths, len(lines), BATCH_CHARACTERS):
             letters = Letters.of([lines[index] for index in batch.tolist()])
             labels = self._label(letters)
             self._close_protected(letters, labels)
