@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from urdutools.arrays.hashing import KeyIndex, Substrings, hash_strings
-from urdutools.arrays.pieces import Coded, Pieces, join, numerals, splice
+from urdutools.arrays.pieces import Coded, Pieces, Sparse, join, numerals, splice
 from urdutools.arrays.unicode import code_points
 from urdutools.arrays.vocabulary import TypeCache, Vocabulary
 
@@ -15,6 +15,16 @@ def test_join_is_each_row_in_turn(size, longest, seed):
     values, ids = [b"", b"a", b"bc"], rng.integers(3, size=(2, size))
     expected = b"".join(a + b"\t" + values[i] + values[j] + b for a, b, i, j in zip(first, second, *ids, strict=True))
     assert join(Pieces.of(first), b"\t", Coded(values, ids[0]), Coded(values, ids[1]), Pieces.of(second)) == expected
+
+
+@given(st.integers(0, 400), st.sampled_from([3, 40, 5000]), st.sampled_from([1, 20]), st.integers(0, 99))
+def test_a_sparse_column_fills_only_its_rows(size, longest, room, seed):
+    rng = np.random.default_rng(seed)
+    rows = (rng.random(size) < 0.7).nonzero()[0]
+    sparse = {row: rng.bytes(rng.integers(longest)) for row in rows.tolist()}
+    dense = [rng.bytes(room) for _ in range(size)]
+    expected = b"".join(sparse.get(row, b"") + dense[row] for row in range(size))
+    assert join(Sparse(Pieces.of(list(sparse.values())), rows), Pieces.of(dense)) == expected
 
 
 def test_splice_keeps_what_lies_between():

@@ -8,7 +8,7 @@ import numpy as np
 
 from urdutools.arrays.types import Array, Index, Mask
 
-_LONG = 255  # Pieces from this length on are copied one by one, so that lengths can be sorted as single bytes.
+_LONG = 255  # Pieces of so many units or more are copied one by one, so that lengths sort as single bytes.
 _LENGTHS = np.arange(_LONG + 1, dtype=np.uint8)
 _SMALLEST_GROUP = 20  # Fewer pieces of one length than this are quicker to copy one by one.
 # numpy has quick loops for copying items of these numbers of bytes.
@@ -204,7 +204,7 @@ def _fill(output: Array, parts: Sequence[_Part], row_starts: Index, row_ends: In
     offsets = row_starts.copy()  # Where each row's next piece goes.
     for part in parts:
         if isinstance(part, Sparse):
-            _copy(part.pieces, output, offsets.take(part.rows))
+            _copy_rounded(part.pieces, output, offsets.take(part.rows), row_ends.take(part.rows))
             offsets[part.rows] += part.pieces.lengths
         elif isinstance(part, bytes):
             windows(output, f"V{len(part)}")[offsets] = np.void(part)
@@ -229,9 +229,23 @@ def _copy_with_room(pieces: Pieces, output: Array, offsets: Index, row_ends: Ind
     _copy(pieces.take(too_long), output, offsets.take(too_long))
 
 
-def _copy(pieces: Pieces, output: Array, offsets: Index) -> None:
-    """Copies all pieces of one length in one step, and long pieces and those of rare lengths one by one."""
-    lengths = np.minimum(pieces.lengths, _LONG).astype(np.uint8)
+def _copy_rounded(pieces: Pieces, output: Array, offsets: Index, row_ends: Index) -> None:
+    """For pieces of many lengths. Where every row has room, these are rounded up, which leaves few."""
+    steps = -(-pieces.lengths // _WIDE_ITEM)
+    if len(offsets) < _SMALLEST_GROUP or (offsets + steps * _WIDE_ITEM > row_ends).any():
+        return _copy(pieces, output, offsets)
+    source = bytes(pieces.data) + bytes(_WIDE_ITEM)
+    _copy(Pieces(source, pieces.starts, steps * _WIDE_ITEM), output, offsets, _WIDE_ITEM)
+
+
+def _copy(pieces: Pieces, output: Array, offsets: Index, unit: int = 1) -> None:
+    """Copies all pieces of one length in one step, and long pieces and those of rare lengths one by one.
+
+    Every length is a multiple of `unit`.
+    """
+    if len(offsets) < _SMALLEST_GROUP:
+        return _copy_one_by_one(pieces, output, offsets)
+    lengths = np.minimum(pieces.lengths // unit if unit > 1 else pieces.lengths, _LONG).astype(np.uint8)
     by_length = lengths.argsort(kind="stable")
     group_starts = lengths.searchsorted(_LENGTHS, sorter=by_length)
     lengths_present = (group_starts[1:] > group_starts[:-1]).nonzero()[0]
@@ -241,7 +255,7 @@ def _copy(pieces: Pieces, output: Array, offsets: Index) -> None:
             continue
         group = by_length[group_starts[length] : group_starts[length + 1]]
         if len(group) >= _SMALLEST_GROUP:
-            _copy_items(pieces.data, pieces.starts.take(group), output, offsets.take(group), length)
+            _copy_items(pieces.data, pieces.starts.take(group), output, offsets.take(group), length * unit)
         else:
             left_over.append(group)
     rows = np.concatenate(left_over)

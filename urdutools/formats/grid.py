@@ -50,7 +50,7 @@ class Grid:
     @cached_property
     def document_starts(self) -> Mask:
         """Whether each line is CoNLL 2003's -DOCSTART- row."""
-        found = self.first_bytes == DOCUMENT_START[0]
+        found = (self.first_bytes == DOCUMENT_START[0]) & (self.lines.lengths >= len(DOCUMENT_START))
         found[found] = [self.data.startswith(DOCUMENT_START, start) for start in self.lines.starts[found].tolist()]
         return found
 

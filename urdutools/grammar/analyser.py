@@ -4,6 +4,7 @@ A batch of words is analysed at once. Every way of cutting each into a stem and 
 hashed, and the two halves are looked up in arrays.
 """
 
+import re
 from collections.abc import Sequence
 from functools import cache, cached_property
 from itertools import chain
@@ -23,6 +24,7 @@ from urdutools.script.keys import fold
 from urdutools.script.letters import BARI_YEH, DIACRITICS, YEH
 
 VERBS = upos_bits("VERB AUX")
+_DIACRITIC = re.compile(f"[{DIACRITICS}]")
 _LISTED_USES = 65536  # What a closed-class word counts as, beside the lexicon's lemmas.
 _LATER_GUESS = 0.7  # Each further guess from one ending is about half as likely.
 _LEAST_SOLID_USES = 16  # The first half of a solid verb must be a verb that is this common.
@@ -71,12 +73,13 @@ class Analyser:
 
     def _index_entries(self, entries: list[Entry]) -> None:
         forms = [entry.form for entry in entries]
-        self._marked = {form: form for form in forms if not set(form).isdisjoint(DIACRITICS)}
+        self._marked = {form: form for form in filter(_DIACRITIC.search, forms)}
         self._entries = Multimap(hash_strings(list(map(self._marked.get, forms, fold(forms)))))
+        prior = float(np.log(_LISTED_USES))
         records = []
         for entry in entries:
             edit = self._unchanged if entry.lemma == entry.form else self.edits((WHOLE, entry.lemma))
-            records.append((0, entry.upos, self.bundles(entry.features), edit, np.log(_LISTED_USES)))
+            records.append((0, entry.upos, self.bundles(entry.features), edit, prior))
         self._entry_readings = np.array(records, READING)
 
     def _index_guesses(self) -> None:
