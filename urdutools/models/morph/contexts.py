@@ -4,7 +4,7 @@ Each word is known by a code: one of its own if it is common, as `ہے/AUX`, els
 features, as `NOUN:Case=Nom|...`, or of its UPOS alone.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 import numpy as np
@@ -76,26 +76,24 @@ class Contexts:
 
     def __call__(self, codes: Index, slots: Index) -> Index:
         """From the codes of the padded sentences to (PLACES, slots): each context's column among all places' codes."""
-        codes = codes.astype(np.intp)  # Else every look-up converts them.
-        following = codes[1:]
-        is_subject = self._subjects.take(codes[:-1]) & ~self._postpositions.take(following)
-        subjects = is_subject | self._clause_breaks.take(codes[:-1])
-        previous = slots - 1
-        by_place = (
-            codes.take(slots),
-            codes.take(previous),
-            following.take(slots),
-            following[1:].take(slots),
-            _first_after(slots, codes, self._governors.take(codes)),
-            _first_after(slots, codes, self._nouns.take(codes)),
-            _first_after(slots, codes, self._verbs.take(codes)),
-            _last_up_to(previous, codes, subjects),
-            _last_up_to(previous, codes, self._openers.take(codes)),
-        )
         contexts = np.empty((len(PLACES), len(slots)), np.intp)
-        for place, found in enumerate(by_place):
+        for place, found in enumerate(self._by_place(codes.astype(np.intp), slots)):  # Else each look-up converts them.
             np.add(found, place * self.size, out=contexts[place])
         return contexts
+
+    def _by_place(self, codes: Index, slots: Index) -> Iterator[Index]:
+        """The codes at each of PLACES in turn."""
+        previous = slots - 1
+        yield codes.take(slots)
+        yield codes.take(previous)
+        yield codes[1:].take(slots)
+        yield codes[2:].take(slots)
+        yield _first_after(slots, codes, self._governors.take(codes))
+        yield _first_after(slots, codes, self._nouns.take(codes))
+        yield _first_after(slots, codes, self._verbs.take(codes))
+        is_subject = self._subjects.take(codes[:-1]) & ~self._postpositions.take(codes[1:])
+        yield _last_up_to(previous, codes, is_subject | self._clause_breaks.take(codes[:-1]))
+        yield _last_up_to(previous, codes, self._openers.take(codes))
 
 
 def _first_after(slots: Index, codes: Index, wanted: Mask) -> Index:
