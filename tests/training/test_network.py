@@ -18,7 +18,7 @@ def test_gradients_equal_finite_differences(chained, directions):
     shapes = initial_weights(5, 2, 3, (4, 3, directions), rng)
     weights = {name: rng.normal(0, 0.5, array.shape) for name, array in shapes.items()}
     steps = Steps(np.array([0, 4, 7]), np.array([4, 3, 1]))
-    batch = Batch(steps, rng.integers(0, 5, (8, 2)), rng.normal(size=(8, 2)), rng.integers(0, 3, 8))
+    batch = Batch(steps, rng.integers(0, 5, (8, 2)), rng.normal(size=(8, 2)), rng.dirichlet([1] * 3, 8))
     masks = tuple(rng.integers(0, 3, (8, size)) * 0.7 for size in (4, 4 + 3 * directions))
     _, gradients = loss_and_gradients(weights, batch, masks, chained)
     by_position, gradients["embeddings"] = gradients["embeddings"], np.zeros_like(weights["embeddings"])

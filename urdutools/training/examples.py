@@ -66,6 +66,15 @@ class Examples:
         header.labels = header.labels or self.labels
         return model
 
+    def targets(self, tokens: Index) -> Array:
+        """(tokens, labels): the probabilities that a model should give."""
+        targets = np.zeros((len(tokens), len(self.labels)), np.float32)
+        targets[np.arange(len(tokens)), self.gold[tokens]] = 1
+        if self.settings.silver_probabilities is not None:
+            is_silver = tokens >= self.trusted
+            targets[is_silver] = self.settings.silver_probabilities[tokens[is_silver] - self.trusted]
+        return targets
+
     def counts(self, among: Mask | bool = True) -> Array:
         """How often each key has each label among the trusted tokens: (keys, labels)."""
         tokens = (np.arange(len(self.keys)) < self.trusted) & among

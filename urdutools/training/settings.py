@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
+from urdutools.arrays.types import Array
 from urdutools.corpus.corpus import Corpus
 from urdutools.errors import OptionError
 from urdutools.models.decoding.constraints import Lexicon
@@ -29,6 +30,8 @@ class Settings:
     lexicon: Lexicon | None = None
     dev: Corpus | None = None
     silver: Corpus | None = None  # Machine-tagged text, which counts for less than the corpus.
+    # (silver tokens, labels in sorted order). A network or a student learns these, if given, and not the one label.
+    silver_probabilities: Array | None = None
     seed: int = 0
     iterations: int | None = None
     decompose: str = ""  # none, single, pair or triple; empty chooses by the labels.

@@ -18,6 +18,7 @@ from urdutools.training.features import Features, find_features
 from urdutools.training.learners.network import Batch, initial_weights, loss_and_gradients
 from urdutools.training.learners.optimiser import Optimiser
 from urdutools.training.options import LearnerOptions, flag
+from urdutools.training.sequences import shuffled_batches
 from urdutools.training.vectors import read_word2vec
 
 _WIDTH = 64  # Of a feature's embedding.
@@ -26,8 +27,6 @@ _PATIENCE = 5  # Epochs with no gain on dev, after which training stops.
 _RATE = 0.004
 _FINAL_RATE = 0.02  # The rate falls evenly, down to this share of itself.
 _BATCH_TOKENS = 800
-_LEAST_BATCHES = 30
-_LENGTH_JITTER = (0.8, 1.2)  # So that each epoch groups the sentences anew.
 _MORE_DROPOUT = 0.05  # Whole features are dropped a little more often than units are.
 _VECTOR_DROPOUT = 0.1
 _TOKENS_PER_COUNT = 1000  # In a small corpus --min-count is at most one more than its number of these.
@@ -107,7 +106,7 @@ class _Trainer:
     def run_epoch(self, sentences: Index, epoch: int, epochs: int) -> None:
         bounds = self._examples.corpus.bounds
         starts, lengths = in_parts(bounds[sentences], np.diff(bounds)[sentences])
-        batches = _batches(lengths, self._rng)
+        batches = shuffled_batches(lengths, _BATCH_TOKENS, self._rng)
         for number, chosen in enumerate(batches):
             progress = (epoch - 1 + number / len(batches)) / epochs
             self._learn(Steps(starts[chosen], lengths[chosen]), _RATE * (1 + _FINAL_RATE - progress))
@@ -120,7 +119,7 @@ class _Trainer:
         vectors = vectors * (self._rng.random((len(rows), 1)) > _VECTOR_DROPOUT)
         input_mask = self._dropout_mask(len(rows), _WIDTH)
         top_mask = self._dropout_mask(len(rows), len(self._weights["output"]))
-        batch = Batch(steps, rows, vectors, examples.gold[steps.positions])
+        batch = Batch(steps, rows, vectors, examples.targets(steps.positions))
         chained = examples.settings.learner == "lstm-crf"
         _, gradients = loss_and_gradients(self._weights, batch, (input_mask, top_mask), chained)
         self._optimiser.step(gradients, rows, rate)
@@ -169,12 +168,3 @@ def _with_vectors(features: Features, path: str | None, fold: str) -> WordTable:
     elif "vector" not in table.columns:
         parts.append((table.keys, {"vector": np.zeros((len(table.keys), 1), np.int8)}))
     return WordTable.of(*parts)
-
-
-def _batches(lengths: Index, rng: np.random.Generator) -> list[Index]:
-    """Sentences of like length go together, longest first, so that few steps are nearly empty."""
-    order = np.argsort(-lengths * rng.uniform(*_LENGTH_JITTER, len(lengths)))
-    size = max(min(_BATCH_TOKENS, lengths.sum() // _LEAST_BATCHES), 1)
-    batches = np.split(order, np.diff(lengths[order].cumsum() // size).nonzero()[0] + 1)
-    shuffled = [batches[number] for number in rng.permutation(len(batches))]
-    return [batch[np.argsort(-lengths[batch], kind="stable")] for batch in shuffled]

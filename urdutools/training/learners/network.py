@@ -21,6 +21,7 @@ from urdutools.models.scorers.recurrent import (
     reordered,
     run_lstm,
 )
+from urdutools.training.sequences import observed_moves
 
 Weights = dict[str, Array]
 
@@ -28,7 +29,6 @@ Weights = dict[str, Array]
 _MATRIX_DEVIATION = 0.5
 _EMBEDDING_DEVIATION = 0.02
 _FORGET_BIAS = 0.5  # Forget gates start open.
-_BOUNDARY = -1  # The sentence boundary's label in the transitions.
 
 
 class Batch(NamedTuple):
@@ -37,7 +37,7 @@ class Batch(NamedTuple):
     steps: Steps
     features: Index  # (positions, templates), into the embeddings, whose last row stays zero.
     vectors: Array  # (positions, dimensions), the fixed word vectors.
-    gold: Index  # (positions,)
+    targets: Array  # (positions, labels), the probabilities to be learnt.
 
 
 def initial_weights(
@@ -83,13 +83,12 @@ def loss_and_gradients(
     scores = top @ weights["output"] + weights["output_bias"]  # (positions, labels)
 
     gradients: Weights = {}
-    gold_labels = (np.arange(len(scores)), batch.gold)
     if chained:
         normaliser, d_scores, gradients["transitions"] = _crf(scores, weights["transitions"], batch)
     else:
         normaliser, d_scores = _softmax(scores)
-    loss = normaliser - float(scores[gold_labels].sum())
-    d_scores[gold_labels] -= 1  # From each label's probability to its error.
+    loss = normaliser - float((scores * batch.targets).sum())
+    d_scores -= batch.targets  # From each label's probability to its error.
 
     gradients["output"] = top.T @ d_scores
     gradients["output_bias"] = d_scores.sum(axis=0)
@@ -124,24 +123,10 @@ def _crf(scores: Array, transitions: Array, batch: Batch) -> tuple[float, Array,
     """The log total less the gold transitions' score, each label's probability, and the transitions' gradient."""
     probabilities, expected_moves, log_total = Chain(transitions).posterior(batch.steps, scores, count_moves=True)
     assert expected_moves is not None
-    gold_moves = _gold_moves(batch, len(transitions))
+    gold_moves = observed_moves(batch.steps, batch.targets)
     gold_score = float((gold_moves * transitions).sum())
     d_transitions = expected_moves - gold_moves
-    return log_total - gold_score, probabilities.astype(scores.dtype), d_transitions.astype(scores.dtype)
-
-
-def _gold_moves(batch: Batch, label_count: int) -> Array:
-    """How often the gold labels use each transition: (from, to)."""
-    sentence_count = batch.steps.counts[0]
-    first_labels = batch.gold[:sentence_count]
-    last_labels = batch.gold[batch.steps.mirrored()[:sentence_count]]
-    later_labels = batch.gold[sentence_count:]
-    earlier_labels = batch.gold[batch.steps.earlier()]
-    moves = np.zeros((label_count, label_count))
-    np.add.at(moves, (earlier_labels, later_labels), 1)
-    np.add.at(moves[_BOUNDARY], first_labels, 1)
-    np.add.at(moves[:, _BOUNDARY], last_labels, 1)
-    return moves
+    return log_total - gold_score, probabilities.astype(scores.dtype, order="C"), d_transitions.astype(scores.dtype)
 
 
 def _back_through_lstm(weights: Weights, trace: Trace, steps: Steps, d_outputs: Array) -> tuple[Array, Weights]:
