@@ -10,7 +10,7 @@ MMPOST = $(CORPORA)/mmpost/train.tsv
 PROPBANK = $(CORPORA)/propbank/propbank.tar.xz recipes/data/propbank.py
 GRAMMAR = $(filter-out %/lexicon.tsv,$(wildcard urdutools/data/grammar/*))
 TRAINING = $(wildcard urdutools/training/*.py urdutools/training/*/*.py urdutools/data/features/*)
-TAGGING = $(addprefix recipes/data/,corrections.py closed.py tagged.py) recipes/models/tagging.py \
+TAGGING = $(addprefix recipes/data/,corrections.py closed.py conventions.py cle.py tagged.py) recipes/models/tagging.py \
 	$(CORPORA)/everyday/train.tsv
 
 BUNDLING = recipes/models/bundle.py

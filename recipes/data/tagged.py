@@ -9,6 +9,7 @@ import numpy as np
 
 from recipes.data import propbank
 from recipes.data.closed import without_closed_names
+from recipes.data.conventions import conventional
 from recipes.data.corrections import FOLDERS, corrected, relabelled
 from recipes.data.everyday import everyday
 from urdutools.corpus.corpus import Corpus, read_corpus
@@ -67,9 +68,13 @@ def propbank_extra(corpora: Path) -> Corpus:
     )
 
 
+def own_corpus(corpora: Path) -> Corpus:
+    """The everyday corpus's train split, corrected."""
+    return replace(conventional(relabelled(everyday(corpora, "train"), "upos")), sources=["everyday/train.tsv"])
+
+
 def upos_corpus(corpora: Path) -> Corpus:
-    own = replace(relabelled(everyday(corpora, "train"), "upos"), sources=["everyday/train.tsv"])
-    return without_closed_names(mixed(news(corpora, "upos"), propbank_extra(corpora), own))
+    return without_closed_names(mixed(news(corpora, "upos"), propbank_extra(corpora), own_corpus(corpora)))
 
 
 def retagged(corpus: Corpus, model: Model | str, upos: Iterable[str] | None = None) -> Corpus:
@@ -77,9 +82,8 @@ def retagged(corpus: Corpus, model: Model | str, upos: Iterable[str] | None = No
     tagger = BlockTagger([model])
     given = None if upos is None else list(upos)
     labels: list[str] = []
-    sentences = np.arange(len(corpus.bounds) - 1)
-    for batch in np.array_split(sentences, len(sentences) // _BATCH + 1):
-        tokens = corpus.select(batch).tokens()
+    for part in corpus.in_parts(_BATCH):
+        tokens = part.tokens()
         if given:
             tokens.annotations = [Annotation.of("upos", given[len(labels) :][: len(tokens)])]
         labels += tagger(tokens)[0].strings()

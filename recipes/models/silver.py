@@ -1,31 +1,25 @@
 """Tags raw text of every genre with UPOS: python -m recipes.models.silver CORPORA WORK_FOLDER"""
 
-import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
+
+from recipes.data.conventions import likeliest, news_model, with_conventions
 from recipes.data.everyday import everyday
 from recipes.data.raw import raw_sentences
-from recipes.data.tagged import mixed, retagged
-from recipes.models.tagging import save_corpus
+from recipes.models.tagging import save_silver
 from recipes.models.teacher import TEACHER
+from urdutools.arrays.types import Array
 from urdutools.corpus.corpus import Corpus
 from urdutools.models.file import load_model
 from urdutools.models.model import Model
-from urdutools.training.distillation import ensemble
+from urdutools.training.distillation import label_probabilities
 
 # Every nth sentence of each.
-NEWS = {"raw/news.txt": 1, "raw/headlines.txt": 5}
+NEWS = {"raw/news.txt": 1, "raw/headlines.txt": 5, "raw/il-ner.txt": 1}
 OTHERS = {"raw/makhzan.txt": 10, "raw/tweets.txt": 1, "raw/verse.txt": 1, "raw/voice.txt": 1, "raw/wikipedia.txt": 2}
-# That model learnt from XLM-RoBERTa, tuned on UDTB, and so knows the news well, though no other genre.
-_NEWS_MODEL = "c5422c3:urdutools/data/upos-large.model"
-_NEWS_SHARE = 0.6
-
-
-def news_teacher(teacher: Model, work: Path) -> Model:
-    path = work / "news.model"
-    path.write_bytes(subprocess.check_output(["git", "show", _NEWS_MODEL], cwd=Path(__file__).parent))
-    return ensemble({"teacher": (teacher, 1 - _NEWS_SHARE), "news": (load_model(path), _NEWS_SHARE)})
+_NEWS_SHARE = 0.65  # The news model's say on news. UDTB's dev split is tagged best from 0.6 to 0.7.
 
 
 def without(text: Corpus, held_out: Corpus) -> Corpus:
@@ -33,11 +27,19 @@ def without(text: Corpus, held_out: Corpus) -> Corpus:
     return Corpus.of(each for each in text.sentences() if tuple(form for form, _ in each) not in unwanted)
 
 
+def taught(text: Corpus, teacher: Model, news_share: float) -> Array:
+    """(tokens, labels): the probabilities for a student to learn."""
+    by_news_model = label_probabilities(news_model(), text)
+    blend = news_share * by_news_model + (1 - news_share) * label_probabilities(teacher, text)
+    return with_conventions(text, blend, by_news_model)
+
+
 def main(corpora: Path, work: Path) -> None:
     teacher = load_model(work / TEACHER)
-    news = retagged(raw_sentences(corpora, NEWS), news_teacher(teacher, work))
-    others = retagged(without(raw_sentences(corpora, OTHERS), everyday(corpora, "dev")), teacher)
-    save_corpus(mixed(news, others), work, "upos")
+    news = raw_sentences(corpora, NEWS)
+    others = without(raw_sentences(corpora, OTHERS), everyday(corpora, "dev"))
+    probabilities = np.concatenate([taught(news, teacher, _NEWS_SHARE), taught(others, teacher, 0)])
+    save_silver(likeliest(news + others, probabilities), probabilities, work)
 
 
 if __name__ == "__main__":

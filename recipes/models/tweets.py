@@ -4,22 +4,17 @@ import random
 import sys
 from pathlib import Path
 
-import numpy as np
-
 from recipes.data import untpos
 from recipes.data.mapped import from_upos, mapped
 from recipes.data.tagged import upos_corpus
 from recipes.models import upos
 from recipes.models.bundle import bundle
 from recipes.models.classes import FULL_CLASSES
-from recipes.models.tagging import saved_corpus
+from recipes.models.tagging import silver_text
 from urdutools.corpus.corpus import Corpus
 from urdutools.evaluation.accuracy import model_accuracy
-from urdutools.models.header import TaggerHeader
 from urdutools.models.sources import MMPOST
-from urdutools.training.distillation import LINEAR, averaged
-from urdutools.training.examples import Examples
-from urdutools.training.train import train
+from urdutools.training.distillation import LINEAR, train_student
 
 _NOISY_SHARE = 0.5
 _SILVER_STEP = 3
@@ -31,11 +26,9 @@ def main(corpora: Path, work: Path) -> None:
     clean = from_upos(upos_corpus(corpora))
     gold = Corpus.of(untpos.noisy(each, rng) if rng.random() < _NOISY_SHARE else each for each in clean.sentences())
     gold.sources = clean.sources
-    text = saved_corpus(work, "upos")
-    silver = from_upos(text.select(np.arange(0, len(text.bounds) - 1, _SILVER_STEP)))
-    settings = LINEAR.changed(lexicon=untpos.FIXED, classes=str(work / FULL_CLASSES))
-    svm = train(gold, settings.changed(learner="svm", silver=silver))
-    model = averaged([svm], [1], Examples(gold, svm.header_of(TaggerHeader).labels, "urdu", settings), _MOST_WEIGHTS)
+    silver = from_upos(silver_text(work, _SILVER_STEP))
+    settings = LINEAR.changed(lexicon=untpos.FIXED, classes=str(work / FULL_CLASSES), silver=silver)
+    model = train_student(gold, settings, _MOST_WEIGHTS)
     scores = {"accuracy on the mapped news dev sets": round(model_accuracy(model, mapped(corpora, "dev")), 2)}
     bundle(corpora, model, "tweets", "UNTPOS tags for social media (XPOS)", *upos.SOURCES, MMPOST, scores=scores)
 

@@ -8,7 +8,7 @@ from recipes.data.closed import never_names
 from recipes.data.corrections import FIXED
 from recipes.data.tagged import upos_corpus
 from recipes.models.bundle import bundle
-from recipes.models.tagging import MOST_WEIGHTS, dev_scores, saved_corpus, settings_for
+from recipes.models.tagging import MOST_WEIGHTS, dev_scores, settings_for, with_silver
 from urdutools.models.sources import EVERYDAY, PROPBANK, RAW_TEXT, UDTB, XLM_ROBERTA
 from urdutools.script.keys import fold
 from urdutools.training.distillation import train_student
@@ -28,7 +28,7 @@ def main(corpora: Path, work: Path) -> None:
     features = work / "upos.features"
     features.write_text((PRESETS / "other-tags.txt").read_text("utf-8") + _FURTHER_TEMPLATE, "utf-8")
     settings = settings_for("upos", work).changed(lexicon=rare | FIXED["upos"], features=str(features))
-    model = train_student(gold, saved_corpus(work, "upos"), settings, MOST_WEIGHTS["upos"])
+    model = train_student(gold, with_silver(settings, work), MOST_WEIGHTS["upos"])
     scores = dev_scores(model, corpora, "upos")
     bundle(corpora, model, "upos", "Universal part-of-speech tags (UPOS)", *SOURCES, scores=scores)
 

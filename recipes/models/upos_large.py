@@ -8,7 +8,7 @@ from recipes.data.corrections import FIXED
 from recipes.data.tagged import upos_corpus
 from recipes.models.bundle import bundle
 from recipes.models.classes import FULL_CLASSES
-from recipes.models.tagging import dev_scores, saved_corpus
+from recipes.models.tagging import dev_scores, with_silver
 from recipes.models.upos import SOURCES
 from urdutools.models.file import load_model
 from urdutools.training.distillation import NETWORK, ensemble
@@ -21,7 +21,7 @@ LARGE = NETWORK.changed(learner="lstm-crf", iterations=12, dropout=0.3, hidden=1
 def main(corpora: Path, work: Path) -> None:
     gold = upos_corpus(corpora)
     lexicon = never_names(gold) | FIXED["upos"]
-    settings = LARGE.changed(lexicon=lexicon, classes=str(work / FULL_CLASSES), silver=saved_corpus(work, "upos"))
+    settings = with_silver(LARGE.changed(lexicon=lexicon, classes=str(work / FULL_CLASSES)), work)
     model = ensemble({"lstm-crf": (train(gold, settings), 0.7), "linear": (load_model("upos"), 0.3)})
     bundle(corpora, model, "upos-large", SUMMARY, *SOURCES, scores=dev_scores(model, corpora, "upos"))
 

@@ -82,6 +82,10 @@ class Corpus:
             guides=chosen(self.guides),
         )
 
+    def in_parts(self, most_sentences: int) -> Iterator["Corpus"]:
+        sentences = np.arange(len(self.bounds) - 1)
+        return map(self.select, np.array_split(sentences, len(sentences) // most_sentences + 1))
+
     def as_columns(self) -> bytes:
         """The forms and labels, in the columns format."""
         return write_columns(self.tokens(), [Annotation.of("", self.labels)])

@@ -1,27 +1,28 @@
 """Distillation: a slow, strong teacher tags raw text, and a fast linear student learns from that and the corpus."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
+from urdutools.arrays.types import Array
 from urdutools.corpus.corpus import Corpus
-from urdutools.models.header import EnsembleHeader, LinearHeader, Pruning, TaggerHeader
+from urdutools.models.decoding.decoder import Decoder
+from urdutools.models.header import EnsembleHeader, Pruning, TaggerHeader
 from urdutools.models.model import Model
-from urdutools.models.scorers.linear import read_weights
 from urdutools.models.sources import merged
-from urdutools.models.sparse import pack
-from urdutools.training.examples import Examples
+from urdutools.models.tagger import BlockTagger
+from urdutools.training import student
 from urdutools.training.features import PRESETS
 from urdutools.training.settings import Settings
-from urdutools.training.train import finish, train
+from urdutools.training.train import train
 
 # Teachers and students read the words' tags in the other corpus, as the bundled models may.
 LINEAR = Settings(features="other-tags")
-NETWORK = Settings.of("lstm", str(PRESETS / "teacher.network"), dropout=0.5, iterations=6)
+NETWORK = Settings.of("lstm", str(PRESETS / "teacher.network"), dropout=0.5, iterations=8)
 _TEACHER_NETWORKS = ("lstm", "lstm-crf", "lstm")
-_CRF_ITERATIONS = 60
-_STUDENT_SHARES = (0.3, 0.7)  # Of the CRF and the SVM.
+_PART_SENTENCES = 4000  # Tagged at a time.
 
 
 def ensemble(members: Mapping[str, tuple[Model, float]]) -> Model:
@@ -47,26 +48,19 @@ def ensemble(members: Mapping[str, tuple[Model, float]]) -> Model:
     return Model(header, arrays, {name: member for name, (member, _) in members.items()})
 
 
-def averaged(models: Sequence[Model], shares: Sequence[float], examples: Examples, most_weights: int) -> Model:
-    """Linear models with the same templates and word table as one, which keeps their largest mean weights."""
-    size = len(examples.labels)
-    keys = np.unique(np.concatenate([model.arrays["features"] for model in models]))
-    weights = np.zeros((len(keys), size), np.float32)
-    for model, share in zip(models, shares, strict=True):
-        _, own_weights = read_weights(model, size)
-        weights[keys.searchsorted(model.arrays["features"])] += own_weights[:-1] * share
-    smallest_kept = np.sort(np.abs(weights), axis=None)[-most_weights:][0]
-    weights[np.abs(weights) < smallest_kept] = 0
-    used = weights.any(axis=1)
-    arrays = {name: array for name, array in models[0].arrays.items() if name.startswith("words.")}
-    arrays |= {"features": keys[used], **pack("weights", weights[used])}
-    transitions = [model.arrays["transitions"] for model in models]
-    arrays["transitions"] = np.tensordot(np.array(shares, np.float32), transitions, 1)
-    settings = {f"from {model.header.learner}": model.header.settings for model in models}
-    sources = merged(*(model.header.sources for model in models))
-    result = Model(replace(models[0].header_of(LinearHeader), settings=settings, sources=sources, pruning=None), arrays)
-    finish(result, examples)
-    return result
+def label_probabilities(model: Model, text: Corpus) -> Array:
+    """(tokens, labels), at half precision, as there are millions of tokens."""
+    tagger = BlockTagger([model], exact=True)
+    decoder = tagger.only_predictor.decoder
+    assert isinstance(decoder, Decoder)
+    parts = []
+    for part in text.in_parts(_PART_SENTENCES):
+        types, slots = tagger.layout(part.tokens())
+        by_slot = np.zeros((len(types), len(decoder.labels)), np.float16)
+        for positions, probabilities in decoder.probabilities({0: types}):
+            by_slot[positions] = probabilities
+        parts.append(by_slot[slots])
+    return np.concatenate(parts)
 
 
 def train_teacher(gold: Corpus, settings: Settings) -> Model:
@@ -78,11 +72,8 @@ def train_teacher(gold: Corpus, settings: Settings) -> Model:
     return ensemble({name: (model, 1 / len(members)) for name, model in members.items()})
 
 
-def train_student(gold: Corpus, silver: Corpus, settings: Settings, most_weights: int) -> Model:
-    """A fast tagger: the mean of a CRF of the corpus, and an SVM of the corpus and the teacher's text."""
-    crf = train(gold, settings.changed(iterations=_CRF_ITERATIONS))
-    svm = train(gold, replace(settings, learner="svm", silver=silver))
-    header = crf.header_of(TaggerHeader)
-    model = averaged([crf, svm], _STUDENT_SHARES, Examples(gold, header.labels, header.fold, settings), most_weights)
-    model.header.data = header.data | {"model-labelled tokens": len(silver)}
+def train_student(gold: Corpus, settings: Settings, most_weights: int) -> Model:
+    """A fast tagger: a sparse CRF of the corpus and of the settings' silver text."""
+    model = train(gold, settings, partial(student.fit, most_weights=most_weights))
+    model.header.data["model-labelled tokens"] = len(settings.silver or ())
     return model

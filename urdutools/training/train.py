@@ -1,7 +1,7 @@
 """Trains a tagging model with any learner, and fills in what every model's header holds."""
 
 import hashlib
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
 from urdutools.corpus.corpus import Corpus
@@ -25,7 +25,8 @@ _MANY_LABELS = 100  # More bundles than this are decomposed, unless the settings
 _SAME_TAGSET = 0.5  # Text is in a tagset if that has the tags of over this share of its tokens.
 
 
-def train(corpus: Corpus, settings: Settings) -> Model:
+def train(corpus: Corpus, settings: Settings, fit: Callable[[Examples], Model] | None = None) -> Model:
+    """`fit` takes the place of the learner's own."""
     if marks_spans(sorted(set(corpus.labels))):
         corpus = with_whole_spans(corpus)
         settings = with_whole_examples(settings)
@@ -46,7 +47,7 @@ def train(corpus: Corpus, settings: Settings) -> Model:
     field = checked_field(settings.field, corpus) if settings.field is not None else corpus.field
 
     if settings.decompose == "none":
-        model = _fit_one(learnt, replace(settings, dev=None) if corpus.guides else settings, labels)
+        model = _fit_one(learnt, replace(settings, dev=None) if corpus.guides else settings, labels, fit)
     else:
         model = decomposition.fit(learnt, labels, settings, _fit_one)
         model.arrays |= words_seen(corpus, fold).arrays
@@ -89,14 +90,17 @@ def _fitting_decomposition(labels: list[str]) -> str:
     return "single" if mostly_bundles and len(labels) > _MANY_LABELS else "none"
 
 
-def _fit_one(corpus: Corpus, settings: Settings, labels: list[str] | None = None) -> Model:
+def _fit_one(
+    corpus: Corpus, settings: Settings, labels: list[str] | None = None, fit: Callable[[Examples], Model] | None = None
+) -> Model:
+    fit = fit or learner_module(settings.learner).fit
     examples = Examples(corpus, labels or sorted(set(corpus.labels)), str(settings.fold), settings)
-    model = examples.complete(learner_module(settings.learner).fit(examples))
-    finish(model, examples)
+    model = examples.complete(fit(examples))
+    _finish(model, examples)
     return model
 
 
-def finish(model: Model, examples: Examples) -> None:
+def _finish(model: Model, examples: Examples) -> None:
     """Makes a model with all its weights ready to decode."""
     has_spans = marks_spans(examples.labels)
     if has_spans:
