@@ -54,7 +54,7 @@ class Spelling:
 
     def inert(self) -> str:
         """Characters such that a string made only of them is left as it is."""
-        marks = letters.FULL_STOP + "".join(URDU_PUNCTUATION.values())
+        marks = letters.FULL_STOP + "".join(URDU_PUNCTUATION.values()) + "‘’“”–—…"
         digits = letters.DIGITS[self.digits] if self.digits else "".join(letters.DIGITS.values())
         printable = (chr(code) for code in range(33, 127) if not chr(code).isdigit())
         kept = (character for character in printable if not self.urdu_punctuation or character not in URDU_PUNCTUATION)

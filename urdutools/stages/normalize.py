@@ -11,23 +11,24 @@ from urdutools.arrays.vocabulary import TypeCache
 from urdutools.formats.edits import replace_forms, surface_rows
 from urdutools.formats.table import Table
 from urdutools.languages.identifier import Identifier, is_foreign, surroundings
-from urdutools.script.letters import ARABIC_HEH, FULL_STOP, LOOK_ALIKES
+from urdutools.script.letters import ARABIC_HEH, DIACRITICS, FULL_STOP, LOOK_ALIKES
 from urdutools.script.spelling import FOREIGN_TABLES, URDU_TABLES, Spelling, SpellingTables
-from urdutools.stages.chunks import Sieve, find_chunks
+from urdutools.stages.chunks import Holders, Sieve, find_chunks
 from urdutools.stages.tokenize import Tokenizer
 from urdutools.tokens import line_ends
 
 _STOP_FIRST_BYTE, _STOP_LAST_BYTE = FULL_STOP.encode()
 # Without one of these, or a presentation form, a string comes out the same in any language.
 _AT_STAKE = re.compile(rf"[{''.join(LOOK_ALIKES)}{ARABIC_HEH}\N{{ARABIC TATWEEL}}\uFB50-\uFDFF\uFE70-\uFEFC]")
+# A cached change ends in one of these, which says whether its string had such a letter.
+_AT_STAKE_END = "\t"
+_PLAIN_END = "\n"
+_MARK_BYTES = 2  # Of any diacritic.
+_NO_PIECES = Pieces.of([])
 
 
 def apply_edits(data: bytes, old: Pieces, new: Pieces) -> bytes:
     return splice(data, (old.starts, old.ends, [new]))
-
-
-def _have_letters_at_stake(strings: list[str]) -> tuple[Array, Index]:
-    return np.fromiter(map(bool, map(_AT_STAKE.search, strings)), bool, len(strings)), np.ones(len(strings), np.intp)
 
 
 class _Respeller:
@@ -37,20 +38,24 @@ class _Respeller:
         self._cache = TypeCache(self._respell)
 
     def _respell(self, chunks: list[str]) -> tuple[Array, Index]:
-        """Each chunk's new bytes and a line break, or nothing for a chunk that stays.
+        """Each chunk's new bytes and an end mark, or nothing for a chunk that stays.
 
-        The line break tells a chunk that vanishes from one that stays.
+        The mark also tells a chunk that vanishes from one that stays.
         """
         results = self._spelling("\n".join(chunks), self._tables).split("\n")
-        changes = [b"" if new == old else f"{new}\n".encode() for old, new in zip(chunks, results, strict=True)]
+        changes = [
+            b"" if new == old else (new + (_AT_STAKE_END if _AT_STAKE.search(old) else _PLAIN_END)).encode()
+            for old, new in zip(chunks, results, strict=True)
+        ]
         packed = Pieces.of(changes)
         return np.frombuffer(packed.data, np.uint8), packed.lengths
 
-    def __call__(self, strings: Pieces, chosen: Index) -> tuple[Index, Pieces]:
-        """Those of the chosen strings that change, and what they become."""
+    def __call__(self, strings: Pieces, chosen: Index) -> tuple[Index, Pieces, Mask]:
+        """Those of the chosen strings that change, what they become, and whether their language bears on that."""
         cached_bytes, starts, lengths = self._cache(strings.take(chosen))
         changed = lengths.nonzero()[0]
-        return chosen[changed], Pieces(cached_bytes, starts[changed], lengths[changed] - len(b"\n"))
+        new = Pieces(cached_bytes, starts[changed], lengths[changed] - len(_PLAIN_END))
+        return chosen[changed], new, cached_bytes.take(new.ends) == ord(_AT_STAKE_END)
 
 
 class Normalizer:
@@ -62,9 +67,9 @@ class Normalizer:
     def __init__(self, spelling: Spelling) -> None:
         self.spelling = spelling
         self._sieve = Sieve(spelling.inert())
+        self._non_marks = Sieve("" if spelling.strip_diacritics else DIACRITICS)
         self._as_urdu = _Respeller(spelling, URDU_TABLES)
         self._as_foreign = _Respeller(spelling, FOREIGN_TABLES)
-        self._at_stake = TypeCache(_have_letters_at_stake)
 
     @cached_property
     def _identifier(self) -> Identifier:
@@ -74,12 +79,24 @@ class Normalizer:
     def _tokenizer(self) -> Tokenizer:
         return Tokenizer(lines=True)
 
-    def _urdu_changes(self, strings: Pieces) -> tuple[Index, Pieces]:
-        return self._as_urdu(strings, self._sieve(bytes(strings.data), strings.starts, strings.ends))
+    def _suspects(self, data: bytes) -> Index:
+        """The positions of the characters that could change. A mark that stays can change only places with the next."""
+        positions = self._sieve(data)
+        if not len(positions):
+            return positions
+        is_suspect = self._non_marks.at(data, positions)
+        is_suspect[:-1] |= positions[:-1] + _MARK_BYTES == positions[1:]
+        return positions[is_suspect]
+
+    def _urdu_changes(self, strings: Pieces, suspects: Index) -> tuple[Index, Pieces, Index]:
+        """The strings that change, what they become, and the places among those at which language matters."""
+        chosen = Holders.of(suspects, strings.starts, strings.ends).indices
+        changed, new, is_at_stake = self._as_urdu(strings, chosen)
+        return changed, new, is_at_stake.nonzero()[0]
 
     def _sparing(self, strings: Pieces, changed: Index, new: Pieces, foreign: Index) -> tuple[Index, Pieces]:
         """The changes, with those at the places `foreign` made again by the policy that keeps letters."""
-        tidied, tidy = self._as_foreign(strings, changed[foreign])
+        tidied, tidy, _ = self._as_foreign(strings, changed[foreign])
         places = changed.searchsorted(tidied)
         stands = np.ones(len(changed), bool)
         stands[foreign] = False
@@ -88,10 +105,12 @@ class Normalizer:
 
     def edits(self, data: bytes) -> tuple[Pieces, Pieces]:
         """The chunks of a text that change, and what they become."""
+        suspects = self._suspects(data)
+        if not len(suspects):
+            return _NO_PIECES._replace(data=data), _NO_PIECES
         starts, ends = find_chunks(data)
         chunks = Pieces(data, starts, ends - starts)
-        changed, new = self._urdu_changes(chunks)
-        asked = self._at_stake.values(chunks.take(changed)).nonzero()[0]
+        changed, new, asked = self._urdu_changes(chunks, suspects)
         if len(asked):
             foreign = self._foreign_chunks(chunks, changed, new, changed.take(asked))
             changed, new = self._sparing(chunks, changed, new, asked[foreign])
@@ -127,8 +146,7 @@ class Normalizer:
         lines, _ = surface_rows(table)
         form_column = 1 if table.conllu else 0
         forms = table.cells(form_column, lines)
-        changed, new = self._urdu_changes(forms)
-        asked = self._at_stake.values(forms.take(changed)).nonzero()[0]
+        changed, new, asked = self._urdu_changes(forms, self._suspects(bytes(forms.data)))
         if len(asked) and len(table):
             # A multiword token goes by its first word.
             tokens = table.rows.searchsorted(lines.take(changed.take(asked))).clip(max=len(table) - 1)

@@ -1,6 +1,7 @@
 """Decides which of a paragraph's stops end a sentence."""
 
 import re
+import string
 from typing import NamedTuple
 
 import numpy as np
@@ -52,6 +53,7 @@ _VERB_ENDINGS = (
 )
 _THAT = "کہ"
 _CLASSIFIED_CHARACTERS = 32  # A token's start shows its kind, and a huge token is slow to fold.
+_OTHER_WORD_OPENERS = re.sub("[xX]", "", string.ascii_letters)  # An x may open an emoticon.
 _NEVER_INITIALS = "\N{ARABIC LETTER HAMZA}\N{ARABIC LETTER HEH DOACHASHMEE}\N{ARABIC LETTER ALEF WITH MADDA ABOVE}"
 
 _KINDS = {
@@ -79,6 +81,8 @@ for _keys, _bit in (
 
 
 def _kind(key: str) -> int:
+    if not key:
+        return 0
     if not key.isalpha():
         return _KINDS.get(key) or _sign_kind(key)
     is_letter = len(key) == 1 and key not in _NEVER_INITIALS
@@ -99,7 +103,7 @@ def _sign_kind(key: str) -> int:
 
 
 def _is_made_of(key: str, characters: str) -> bool:
-    return bool(key) and not key.strip(characters)
+    return not key.strip(characters)
 
 
 def _classify(forms: list[str]) -> tuple[Array, Index]:
@@ -118,7 +122,7 @@ class _Quotations(NamedTuple):
 
 class SentenceSplitter:
     def __init__(self) -> None:
-        self._sieve = Sieve(URDU_LETTERS)
+        self._sieve = Sieve(URDU_LETTERS + _OTHER_WORD_OPENERS)
         self._cache = TypeCache(_classify)
 
     def __call__(self, paragraphs: Tokens) -> Tokens:
@@ -129,7 +133,7 @@ class SentenceSplitter:
         def look_up(tokens: Index) -> None:
             kinds[tokens] = self._cache.values(paragraphs.forms.take(tokens))
 
-        signs = self._sieve.starting(paragraphs.data, paragraphs.starts)
+        signs = self._sieve.at(paragraphs.data, paragraphs.starts).nonzero()[0]
         look_up(signs)
         stops = signs[(kinds.take(signs) & (STOP | PAUSE)) > 0]
         stops = stops[~paragraphs.last.take(stops)]

@@ -8,8 +8,9 @@ from urdutools.arrays.pieces import Pieces, ranges
 from urdutools.arrays.types import Array, Index
 from urdutools.arrays.unicode import byte_offsets, code_points
 from urdutools.arrays.vocabulary import TypeCache
+from urdutools.script.letters import URDU_LETTERS
 from urdutools.script.shapes import PLAIN, token_pattern
-from urdutools.stages.chunks import Sieve, find_chunks
+from urdutools.stages.chunks import Holders, Sieve, find_chunks
 from urdutools.stages.sentences import SentenceSplitter
 from urdutools.tokens import Tokens, line_ends
 
@@ -17,6 +18,8 @@ from urdutools.tokens import Tokens, line_ends
 # A match starts at the space, as a pattern that opens with a literal is searched for far faster.
 _SPACED_MARKER = re.compile(rb" @(?<=R[TP] @)\w++(?!\.[A-Za-z]):?")
 _MARKER_LETTERS = len("RT")
+_PLAIN_BYTES = 2  # Of any plain character.
+_CHARACTER_BYTES = np.repeat([1, 2, 3, 4], [0xC0, 0x20, 0x10, 0x10])  # By a character's first byte in UTF-8.
 
 
 class Tokenizer:
@@ -26,6 +29,7 @@ class Tokenizer:
         self._lines = lines
         self._wrapped = wrapped
         self._sieve = Sieve(PLAIN)
+        self._non_letters = Sieve(URDU_LETTERS)
         self._cache = TypeCache(_split_chunks)
         self._splitter = SentenceSplitter()
 
@@ -40,10 +44,13 @@ class Tokenizer:
     def _token_spans(self, data: bytes) -> tuple[Index, Index]:
         """A chunk of plain letters is one token. Only the other, mixed chunks need the pattern."""
         chunk_starts, chunk_ends = find_chunks(data)
-        mixed = self._sieve(data, chunk_starts, chunk_ends)
+        mixed, first_specials, last_specials = Holders.of(self._sieve(data), chunk_starts, chunk_ends)
+        if not len(mixed):
+            return chunk_starts, chunk_ends
         mixed_starts = chunk_starts.take(mixed)
-        mixed_chunks = Pieces(data, mixed_starts, chunk_ends.take(mixed) - mixed_starts)
-        cached_spans, first_spans, token_counts = self._cache(mixed_chunks)
+        mixed_ends = chunk_ends.take(mixed)
+        core_starts, core_ends = self._cores(data, mixed_starts, mixed_ends, first_specials, last_specials)
+        cached_spans, first_spans, token_counts = self._cache(Pieces(data, core_starts, core_ends - core_starts))
 
         # At first every token covers its whole chunk.
         tokens_per_chunk = np.ones(len(chunk_starts), np.intp)
@@ -57,10 +64,31 @@ class Tokenizer:
         first_tokens = mixed + extra_tokens.cumsum() - extra_tokens
         tokens = ranges(first_tokens, token_counts)
         spans = cached_spans.take(ranges(first_spans, token_counts), axis=0)
-        origins = mixed_starts.repeat(token_counts)
+        origins = core_starts.repeat(token_counts)
         starts[tokens] = origins + spans[:, 0]
         ends[tokens] = origins + spans[:, 1]
+
+        # Letters that were left out of a core belong to its first or last token.
+        cut = (core_starts > mixed_starts).nonzero()[0]
+        starts[first_tokens.take(cut)] = mixed_starts.take(cut)
+        cut = (core_ends < mixed_ends).nonzero()[0]
+        ends[(first_tokens + extra_tokens).take(cut)] = mixed_ends.take(cut)
         return starts, ends
+
+    def _cores(
+        self, data: bytes, starts: Index, ends: Index, first_specials: Index, last_specials: Index
+    ) -> tuple[Index, Index]:
+        """The part of each chunk that the pattern needs. Far fewer of these are distinct than of whole chunks.
+
+        It is all from the letter before the first special character to the second letter after the last.
+        """
+        before = first_specials - _PLAIN_BYTES
+        second_after = last_specials + _CHARACTER_BYTES.take(np.frombuffer(data, np.uint8).take(last_specials))
+        second_after += _PLAIN_BYTES
+        before_is_letter, after_is_letter = ~self._non_letters.at(data, np.array([before, second_after]))
+        core_starts = np.where(before_is_letter, np.maximum(before, starts), starts)
+        core_ends = np.where(after_is_letter, np.minimum(second_after + _PLAIN_BYTES, ends), ends)
+        return core_starts, core_ends
 
     def _paragraph_bounds(self, data: bytes, starts: Index) -> Index:
         after_break = starts.searchsorted(line_ends(data))  # The first token after each line break.
@@ -69,7 +97,8 @@ class Tokenizer:
             after_break = after_break[1:][line_is_blank]
         is_bound = np.zeros(len(starts) + 1, bool)
         is_bound[after_break] = True
-        is_bound[[0, -1]] = True
+        is_bound[0] = True
+        is_bound[-1] = True
         return is_bound.nonzero()[0]
 
 
