@@ -123,22 +123,26 @@ def _new_sentences(tokens: Tokens, origin: Origin) -> bytes:
     """For tokens that lie in running text. Each is a row of one join, and a sentence's first carries its comments."""
     if not len(tokens):
         return b""
-    typed = _typed(tokens)
-    if isinstance(tokens, MendedTokens):
-        tokens = tokens.in_mended_text()
+    in_text = tokens.in_mended_text() if isinstance(tokens, MendedTokens) else tokens
     firsts = tokens.bounds[:-1]
-    spacing, oddly_spaced = _spacing(tokens)
+    oddly_spaced = _oddly_spaced(in_text)
     comments = Sparse(_comments(origin), firsts)
-    texts = Sparse(_texts_on_one_line(tokens, oddly_spaced), firsts)
+    texts = Sparse(_texts_on_one_line(in_text, oddly_spaced), firsts)
     # Positions count from 1, and the first ID also ends the line of the text.
     later_ids = (b"%d\t" % number for number in range(2, tokens.sizes.max() + 1))
     ids = Coded([b"", b"\n1\t", *later_ids], tokens.positions)
+    rest = _after_forms(in_text, [_spacing(in_text, oddly_spaced), *_typed(tokens)])
+    return join(comments, texts, ids, in_text.spans, *rest)
+
+
+def _after_forms(tokens: Tokens, first_items: list[Annotation]) -> list[Column]:
+    """Each row from the tab after its form to its end. MISC opens with `first_items`."""
     values = _field_values(tokens)
     fields: list[Column] = []
     for field in ANNOTATION_FIELDS:
         fields += [b"\t", values.get(field, b"_")]
-    misc = misc_columns([spacing, *typed, *_misc_items(tokens)])
-    return join(comments, texts, ids, tokens.spans, *fused(*fields, b"\t", *misc, where(tokens.last, b"\n\n", b"\n")))
+    misc = misc_columns([*first_items, *_misc_items(tokens)])
+    return fused(*fields, b"\t", *misc, where(tokens.last, b"\n\n", b"\n"))
 
 
 def sentence_ids(origin: Origin) -> list[Column]:
@@ -191,16 +195,25 @@ def _typed(tokens: Tokens) -> list[Annotation]:
     return [Annotation(TYPED, Coded(list(values), ids))]
 
 
-def _spacing(tokens: Tokens) -> tuple[Annotation, Index]:
-    """What follows each token where it is not one space, and the tokens that odd white space follows."""
-    gaps = np.append(tokens.starts[1:] - tokens.ends[:-1], 1)
+def _gaps(tokens: Tokens) -> Index:
+    """The bytes between each token and the next."""
+    return np.append(tokens.starts[1:] - tokens.ends[:-1], 1)
+
+
+def _oddly_spaced(tokens: Tokens) -> Index:
+    """The tokens that, within their sentence, white space other than one space follows."""
+    gaps = _gaps(tokens)
     next_bytes = np.frombuffer(tokens.data, np.uint8).take(tokens.ends, mode="clip")
     is_odd = (gaps > 1) | ((gaps == 1) & (next_bytes != ord(" ")))
-    odd = (is_odd & ~tokens.last).nonzero()[0]
+    return (is_odd & ~tokens.last).nonzero()[0]
 
+
+def _spacing(tokens: Tokens, odd: Index) -> Annotation:
+    """What follows each token where it is not one space."""
+    gaps = _gaps(tokens)
     values = {b"": 0, b"SpaceAfter=No": 1}
     ids = (gaps == 0).astype(np.intp)
     spaces = Pieces(tokens.data, tokens.ends.take(odd), gaps.take(odd)).list()
     codes = {space: values.setdefault(b"SpacesAfter=" + escape(space), len(values)) for space in dict.fromkeys(spaces)}
     ids[odd] = [codes[space] for space in spaces]
-    return Annotation("", Coded(list(values), ids)), odd
+    return Annotation("", Coded(list(values), ids))
