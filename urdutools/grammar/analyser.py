@@ -141,6 +141,8 @@ class Analyser:
         """Such a word has the lemma of its main verb and the features of its auxiliary."""
         auxiliaries, features, after_stem = self._auxiliaries
         words, sizes, hashes = auxiliaries.find(keys, among)
+        if not len(words):  # As in most small batches, whose time goes by the step.
+            return SolidVerbs(np.zeros(0, READING), sizes)
         # Inside a key a bari yeh has become a yeh, so a host that ends in one is tried with both.
         last_letters = keys.letters(words, sizes + 1)
         in_yeh = (last_letters == ord(YEH)).nonzero()[0]
@@ -174,6 +176,8 @@ class Analyser:
 
     def guessed(self, keys: Keys, among: Index, upos: Index, unknown: Mask) -> Array:
         """Readings by the longest telling ending, for words `among` the keys. The other arguments are by key."""
+        if not len(among):
+            return np.zeros(0, READING)
         words, sizes, endings = self._guesses.find(keys, among)
         cuts, guesses = self._guesses.items.join(endings)
         words = words.take(cuts)

@@ -58,8 +58,10 @@ class _Strings:
     def strings(self, rows: Index) -> list[str]:
         """For rows in ascending order. They are mostly the latest, so a run of them is decoded in one step."""
         starts = self._starts.array
-        firsts = rows[np.diff(rows, prepend=-2) != 1]
-        lasts = rows[np.diff(rows, append=-2) != 1]
+        breaks = np.ones(len(rows) + 1, bool)  # Whether a run ends before each row, and after the last.
+        breaks[1:-1] = rows[1:] != rows[:-1] + 1
+        firsts = rows[breaks[:-1]]
+        lasts = rows[breaks[1:]]
         runs = map(slice, starts.take(firsts).tolist(), starts.take(lasts + 1).tolist())
         return b"".join(map(self._lines.__getitem__, runs)).decode().split("\n")[:-1]
 
@@ -129,7 +131,7 @@ class Candidates:
         first_bundles = map(self._bundle_numbers.values.__getitem__, bundles.take(firsts).tolist())
         self.codes.extend(np.fromiter(map(self._code_of, keys, first_bundles), np.int32, len(keys)))
         self.firsts.extend(firsts + len(self.bundles))
-        self.counts.extend(np.diff(firsts, append=len(readings)))
+        self.counts.extend(np.bincount(readings["word"]))
         self.bundles.extend(bundles)
         self.priors.extend(readings["prior"])
         self._add_lemmas(readings, spellings, keys)
@@ -145,7 +147,8 @@ class Candidates:
 
     def _add_lemmas(self, readings: Array, spellings: Sequence[str], keys: Sequence[str]) -> None:
         """Neighbouring readings with one edit share its result."""
-        is_new = (np.diff(readings["word"], prepend=-1) != 0) | (np.diff(readings["edit"], prepend=-1) != 0)
+        is_new = np.ones(len(readings), bool)
+        is_new[1:] = (readings["word"][1:] != readings["word"][:-1]) | (readings["edit"][1:] != readings["edit"][:-1])
         words = readings["word"][is_new].tolist()
         edits = map(self._analyser.edits.values.__getitem__, readings["edit"][is_new].tolist())
         texts = map(lemma_of, map(spellings.__getitem__, words), map(keys.__getitem__, words), edits)
