@@ -10,6 +10,7 @@ from urdutools.models.decoding import viterbi as viterbi_module
 from urdutools.models.decoding.decoder import prune
 from urdutools.models.decoding.marginals import marginals
 from urdutools.models.decoding.viterbi import viterbi
+from urdutools.models.scorers.scorer import picked
 
 LABELS = 4
 problems = given(st.lists(st.integers(1, 5), max_size=4), st.integers(1, 2), st.integers(0, 999))
@@ -32,16 +33,17 @@ def path_score(path, places, scores, transitions):
 
 
 @pytest.mark.parametrize("cells", [1 << 21, 1])
+@pytest.mark.parametrize("pruned", [True, False])
 @problems
-def test_viterbi_equals_brute_force(cells, sizes, order, seed):
+def test_viterbi_equals_brute_force(cells, pruned, sizes, order, seed):
     sentences, scores, transitions, rng = lattice(sizes, order, seed)
-    candidates = np.full((len(scores), 3), LABELS)
+    candidates = np.full((len(scores), 3 if pruned else LABELS), LABELS)
     for place in (place for places in sentences for place in places):
         chosen = rng.permutation(LABELS)[: rng.integers(1, 4)]
-        candidates[place] = [*chosen, *[chosen[0]] * (3 - len(chosen))]
+        candidates[place] = [*chosen, *[chosen[0]] * (3 - len(chosen))] if pruned else range(LABELS)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(viterbi_module, "_MOST_STEP_SCORES", cells)
-        labels = viterbi(candidates, lambda positions, choices: scores[positions, choices], transitions)
+        labels = viterbi(candidates, lambda positions, choices: picked(scores[positions, :-1], choices), transitions)
     for places in sentences:
         paths = product(*map(set, candidates[places].tolist()))
         assert tuple(labels[places]) == max(paths, key=lambda path: path_score(path, places, scores, transitions))

@@ -53,9 +53,14 @@ def test_the_bundled_model_gives_whole_spans(text):
 
 
 def test_pruning_loses_nothing_on_dev():
-    model = train(CORPUS, Settings(classes=None, dev=CORPUS))
-    assert model.header.pruning
-    assert entity_f1(model, CORPUS) == 100
+    corpus = CORPUS + Corpus.of([[("سپریم", "B-ORG"), ("کورٹ", "I-ORG")]] * 20)
+    model = train(corpus, Settings(classes=None, dev=corpus))
+    assert model.header.pruning.width < len(model.header.labels)
+    assert entity_f1(model, corpus) == 100
+
+
+def test_a_model_of_few_labels_weighs_them_all():
+    assert train(CORPUS, Settings(classes=None)).header.pruning is None
 
 
 @pytest.mark.parametrize("labels", [["O", "I-X"], ["O", "B-X", "I-X", "E-X"], ["NN", "IN"]])

@@ -39,12 +39,14 @@ def forbid_strays(model: Model, examples: Examples) -> None:
 
 def prune_for_spans(model: Model, examples: Examples) -> None:
     """The strongest pruning that loses no entity F1 on dev, or none. Where dev shows nothing, the most careful."""
+    cares = [care for care in FOR_SPANS if care.width < len(examples.labels)]  # Weighing all is quicker than most.
     dev = examples.settings.dev
     exact = entity_f1(model, dev) if dev else 0
     if not dev or not exact:
-        add_pruning(model, examples, FOR_SPANS[-1])
+        if FOR_SPANS[-1] in cares:
+            add_pruning(model, examples, FOR_SPANS[-1])
         return
-    for care in FOR_SPANS:
+    for care in cares:
         pruned = Model(replace(model.header), dict(model.arrays))
         add_pruning(pruned, examples, care)
         if entity_f1(pruned, dev) >= exact:

@@ -61,6 +61,8 @@ class Decoder:
         constrained = rules.nonzero()[0]
         scores[constrained] += self._constraints.penalties.take(rules.take(constrained), axis=0)
         candidates = prune(scores, self._width, self._margin)
+        if self._width == len(self.labels):
+            candidates[candidates[:, -1] != candidates[:, 0]] = np.arange(self._width)  # Quickest if all are alike.
         rows = self._frequent.find(words.hashes)
         listed = (rows < self._frequent.size) & (rules == 0)
         candidates[listed] = self._listed[rows[listed]]

@@ -4,16 +4,16 @@ Tokens with one candidate cut the lattice into short runs. The runs are sorted b
 advance together, so the steps taken in Python number the longest run's tokens, not the block's.
 """
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from urdutools.arrays.batches import Steps, length_batches, runs
 from urdutools.arrays.types import Index, Mask, Scores
+from urdutools.models.scorers.scorer import Emissions
 
 # These bound a batch's memory: the scores of one step's transitions, and those of all steps' states.
-_MOST_STEP_SCORES = 1 << 21
+_MOST_STEP_SCORES = 1 << 20
 _MOST_BATCH_SCORES = 1 << 23
 _RESCALE_STEPS = 64  # Scores are brought back to zero this often, which keeps float32 exact enough in a long run.
 
@@ -28,12 +28,11 @@ class _States(NamedTuple):
     offsets: Index  # Where the transitions out of the state start in the flattened table.
 
 
-def viterbi(candidates: Index, emissions: Callable[[Index, Index], Scores], transitions: Scores) -> Index:
+def viterbi(candidates: Index, emissions: Emissions, transitions: Scores) -> Index:
     """The best label of each position.
 
     Position `i` may take the labels `candidates[i]`, a row filled up with repeats of its first.
     At least `order` positions at either end have only one.
-    `emissions` goes from positions (n,) and candidate labels (k, n) to scores (k, n).
     """
     order = transitions.ndim - 1
     width = candidates.shape[1]
@@ -43,9 +42,15 @@ def viterbi(candidates: Index, emissions: Callable[[Index, Index], Scores], tran
     starts, lengths = runs(_undecided(candidates, order))
     for batch in length_batches(lengths, most_runs, most_tokens):
         steps = Steps(starts.take(batch), lengths.take(batch))
+        by_row = candidates.take(steps.positions, axis=0)
         # choices, and their emission scores: (candidates, rows of `steps`)
-        choices = np.ascontiguousarray(candidates.take(steps.positions, axis=0).T, np.intp)
-        scores = emissions(steps.positions, choices)
+        if width == len(transitions) - 1 and (by_row == np.arange(width, dtype=by_row.dtype)).all():
+            # Nothing is pruned, so one column serves all rows, and a step looks its transitions up only once.
+            choices = np.arange(width)[:, None]
+            scores = emissions(steps.positions, None)
+        else:
+            choices = np.ascontiguousarray(by_row.T, np.intp)
+            scores = emissions(steps.positions, choices)
         # No name holds the lattice, so that it is freed before the next batch's is built.
         _trace_back(_forward(steps, choices, scores, transitions, labels), steps, choices, transitions, labels)
     return labels
@@ -82,11 +87,10 @@ def _forward(
     scores, offsets = _opening_states(steps.positions[steps.slices[0]], transitions, labels)
     lattice = []
     for step, (run_count, rows) in enumerate(zip(steps.counts, steps.slices, strict=True), start=1):
-        new_labels = choices[:, rows]
+        new_labels = choices if choices.shape[1] == 1 else choices[:, rows]
         offsets = offsets[..., None, :run_count]
         # path_scores: a state's axes, then the new candidate, then runs. The maximum is over the oldest candidate.
-        path_scores = table.take(offsets + new_labels, mode="clip")
-        path_scores += scores[..., None, :run_count]
+        path_scores = table.take(offsets + new_labels, mode="clip") + scores[..., None, :run_count]
         scores = np.maximum.reduce(path_scores)
         scores += emission_scores[:, rows]
         if step % _RESCALE_STEPS == 0:
@@ -127,7 +131,7 @@ def _trace_back(lattice: list[_States], steps: Steps, choices: Index, transition
         is_best = path_scores == np.maximum.reduce(path_scores)
         picks = np.maximum.reduce(is_best * candidate_numbers).astype(np.intp)
         oldest_rows = run_numbers + steps.slices[step - lag].start
-        labels[positions - lag] = choices.take(picks * row_count + oldest_rows)
+        labels[positions - lag] = choices[picks, oldest_rows if row_count > 1 else 0]
         if lag:
             newer_picks[1:, :run_count] = newer_picks[:-1, :run_count]
             newer_picks[0, :run_count] = picks

@@ -52,7 +52,7 @@ class GapModel:
         asked = open_gaps(letters, lattice, self._least_odds)
         size = self._weights.shape[1]
 
-        def emissions(slots: Index, candidates: Index) -> Scores:
+        def emissions(slots: Index, candidates: Index | None) -> Scores:
             scores = self._sums(Evidence(letters, self._word_counts, lattice, slots), len(slots))
             scores[:, INSIDE] += np.where(letters.before.take(slots) == SPACE, -self._closing_cost, self._cutting_cost)
             return scores.T
