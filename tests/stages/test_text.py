@@ -1,5 +1,7 @@
 import json
+import random
 import unicodedata
+from itertools import product
 
 import pytest
 from hypothesis import given
@@ -8,6 +10,7 @@ from hypothesis import strategies as st
 from tests.helpers import DATA, texts
 from urdutools import normalize, tokenize
 from urdutools.script.keys import fitting_fold, fold
+from urdutools.script.letters import DIACRITICS, URDU_LETTERS
 from urdutools.script.shapes import shape_of, token_pattern
 from urdutools.script.spelling import Spelling
 
@@ -122,3 +125,21 @@ def test_other_languages_are_not_folded(toy):
     assert fitting_fold(toy.forms) == "urdu"
     assert fitting_fold(["كَتَبَ", "كُتُب"]) == "none"
     assert len(set(fold(["كَتَبَ", "كُتُب"], "none"))) == 2
+
+
+def mixed_chunks():
+    """Runs of letters and marks, short and long, among the characters whose tokens can reach into them."""
+    plain = [*URDU_LETTERS[::6], *DIACRITICS[::5], "کتاب"]
+    others = [*"_۔،.:#(‘”…x9क😀\N{ZERO WIDTH NON-JOINER}\N{ARABIC HAMZA ABOVE}", "www.a", " ", " ", "\n"]
+    return "".join(random.Random(0).choices(plain + others, k=30_000))
+
+
+def test_marks_and_quotes_are_skipped_only_where_they_stay():
+    text = mixed_chunks().replace("www.", "") + " ".join(map("".join, product(URDU_LETTERS, DIACRITICS)))
+    assert normalize(text) == Spelling()(text)
+
+
+def test_a_chunk_has_the_tokens_that_the_pattern_finds_in_all_of_it():
+    text = mixed_chunks()
+    tokens = [token for sentence in tokenize(text) for token in sentence]
+    assert tokens == [token for token in token_pattern().findall(text) if not token.isspace()]
