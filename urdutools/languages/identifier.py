@@ -125,20 +125,6 @@ class Identifier:
             self._clear()
         return self._types.languages(self._vocabulary.lookup(forms), bounds)
 
-    def are_foreign(self, forms: Pieces, bounds: Index, tokens: Index) -> Mask:
-        """Whether each of some tokens is foreign. Only their sentences are looked at."""
-        near, near_bounds = surroundings(tokens, bounds)
-        return is_foreign(self(forms.take(near), near_bounds)).take(near.searchsorted(tokens))
-
-
-def surroundings(items: Index, bounds: Index) -> tuple[Index, Index]:
-    """All the items of the groups that these lie in, and the bounds of the groups among those."""
-    is_wanted = np.zeros(len(bounds) - 1, bool)
-    is_wanted[bounds.searchsorted(items, "right") - 1] = True
-    starts = bounds[:-1][is_wanted]
-    sizes = bounds[1:][is_wanted] - starts
-    return ranges(starts, sizes), np.concatenate(([0], sizes.cumsum()))
-
 
 def main_languages(languages: Array, lines: Index, line_count: int) -> Index:
     """For each line, from the languages of its words, that of the most words. Urdu wins a tie."""

@@ -134,6 +134,8 @@ class SentenceSplitter:
             kinds[tokens] = self._cache.values(paragraphs.forms.take(tokens))
 
         signs = self._sieve.at(paragraphs.data, paragraphs.starts).nonzero()[0]
+        if paragraphs.last.take(signs).all():
+            return paragraphs
         look_up(signs)
         stops = signs[(kinds.take(signs) & (STOP | PAUSE)) > 0]
         stops = stops[~paragraphs.last.take(stops)]

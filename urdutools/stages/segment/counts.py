@@ -10,6 +10,7 @@ from urdutools.models.model import key_index, stored, stored_index
 
 STEPS_PER_BIT = 4  # Levels for each doubling of a count.
 _HALF_HASH_BITS = np.uint64(32)
+_ZERO = np.zeros(1, np.uint64)
 _SIEVE_BITS = 20  # The hashes of a full word list have under a tenth of the beginnings of this length.
 _SIEVE_SHIFT = np.uint64(64 - _SIEVE_BITS)
 
@@ -22,7 +23,7 @@ def level(counts: Array) -> Array:
 
 def pair_keys(left: Codes, right: Codes) -> Codes:
     """Only the high half of the hash is kept: a rare false match costs less than doubling the table."""
-    hashes = mix(mix(left, np.zeros(1)), right)
+    hashes = mix(mix(left, _ZERO), right)
     return hashes >> _HALF_HASH_BITS << _HALF_HASH_BITS
 
 
@@ -53,7 +54,7 @@ class WordCounts:
         self.fine_classes = _with_unknown_row(fine_classes)
 
         self._pairs = key_index(stored(arrays, "usage.pairs", "u", None).astype(np.uint64) << _HALF_HASH_BITS)
-        self._pair_levels = _with_unknown_row(stored(arrays, "usage.pair_levels", "u", self._pairs.size))
+        self._pair_levels = np.pad(stored(arrays, "usage.pair_levels", "u", self._pairs.size), (0, 1))
 
         # Each word's negative log probability, in nats.
         counts = np.exp2((self.levels - 1.0) / STEPS_PER_BIT)
@@ -82,4 +83,4 @@ class WordCounts:
         return self.levels.take(self.words.find(hashes))
 
     def pair_level(self, left: Codes, right: Codes) -> Index:
-        return self._pair_levels.take(self._pairs.find(pair_keys(left, right)))
+        return self._pair_levels.take(self._pairs.find(pair_keys(left, right))).astype(np.intp)

@@ -10,12 +10,12 @@ from urdutools.arrays.hashing import shifts
 from urdutools.arrays.pieces import ranges, weave
 from urdutools.arrays.types import Array, Codes, Index, Mask
 from urdutools.arrays.vocabulary import TypeCache
-from urdutools.script.common import common_words
 from urdutools.stages.segment.answers import Answers
 from urdutools.stages.segment.counts import STEPS_PER_BIT, WordCounts
 from urdutools.stages.segment.gaps import BATCH_CHARACTERS, Labeller
 from urdutools.stages.segment.pairs import NO, SURELY, PairJoiner
 from urdutools.stages.segment.parts import LONGEST_TOKEN, WordSplitter
+from urdutools.stages.segment.words import Words, WordTypes
 from urdutools.tokens import Tokens
 
 _MOST_LEVELS_RARER = 2 * STEPS_PER_BIT  # A joined string may be 4 times rarer than the pair, and no more.
@@ -42,6 +42,9 @@ class Gaps(NamedTuple):
     @property
     def joined(self) -> Codes:
         return self.left + _SHIFTS.take(self.left_letters) * self.right
+
+    def without(self, dropped: Mask) -> "Gaps":
+        return Gaps._make(values[~dropped] for values in self)
 
 
 _NO_INDICES = np.zeros(0, np.intp)
@@ -84,28 +87,12 @@ def _in_batches(strings: list[str], compute: Callable[[list[str]], tuple[Array, 
     return rows, row_counts
 
 
-class _Words(NamedTuple):
-    """A block's tokens as runs of `PART` records."""
-
-    tokens: Tokens
-    parts: Array
-    firsts: Index
-    counts: Index
-
-    def before(self, tokens: Index) -> Codes:
-        """The hash of the word before each token in its sentence."""
-        last_parts = self.firsts.take(tokens - 1) + self.counts.take(tokens - 1) - 1
-        return self.parts["hash"][last_parts] * ~self.tokens.last.take(tokens - 1)
-
-    def after(self, tokens: Index) -> Codes:
-        return self.parts["hash"][self.firsts.take(tokens + 1, mode="clip")] * ~self.tokens.last.take(tokens)
-
-
 class Proposer:
     """Words in `protected` are neither split nor joined to a neighbour, and pairs in `apart` are not joined.
 
     Without `by_grammar` nothing of the grammar is read, whose lexicon is not for commercial use.
     `ready` are a model's arrays, which may hold what `label` would say of its listed words.
+    With `spare_foreign`, nothing is proposed in or beside a word of another language.
     """
 
     def __init__(
@@ -116,20 +103,28 @@ class Proposer:
         apart: Collection[str],
         by_grammar: bool,
         ready: Mapping[str, Array] | None = None,
+        spare_foreign: bool = False,
     ) -> None:
         self._word_counts = word_counts
         answers = Answers(label, word_counts, ready)
         split_words = WordSplitter(answers, word_counts, protected, by_grammar)
         join_pairs = PairJoiner(answers, word_counts, apart, by_grammar)
-        self._word_cache = TypeCache(lambda words: _in_batches(words, split_words), common_words)
+        self._word_types = WordTypes(lambda words: _in_batches(words, split_words), spare_foreign)
         self._pair_cache = TypeCache(lambda pairs: _in_batches(pairs, join_pairs))
 
     def __call__(self, tokens: Tokens, free: Mask, spaced: Mask) -> tuple[Gaps, Gaps]:
         """The gaps that might get a space, in `free` tokens; and the spaces, after `spaced` ones, that might go."""
-        words = _Words(tokens, *self._word_cache(tokens.forms))
-        return self._splits(words, free), self._joins(words, spaced)
+        words = self._word_types(tokens)
+        splits = self._splits(words, free)
+        joins = self._joins(words, spaced)
+        if len(splits.tokens) or len(joins.tokens):
+            is_foreign = self._word_types.are_foreign(words)
+            if np.count_nonzero(is_foreign):
+                splits = splits.without(is_foreign.take(splits.tokens))
+                joins = joins.without(is_foreign.take(joins.tokens) | is_foreign.take(joins.tokens + 1))
+        return splits, joins
 
-    def _splits(self, words: _Words, free: Mask) -> Gaps:
+    def _splits(self, words: Words, free: Mask) -> Gaps:
         glued = ((words.counts > 1) & free).nonzero()[0]
         if not len(glued):
             return _NO_GAPS
@@ -159,7 +154,7 @@ class Proposer:
             hidden=left["hides_space"],
         )
 
-    def _joins(self, words: _Words, spaced: Mask) -> Gaps:
+    def _joins(self, words: Words, spaced: Mask) -> Gaps:
         hashes = words.parts["word_hash"][words.firsts]
         lengths = words.parts["word_letters"][words.firsts]
         joined = hashes[:-1] + _SHIFTS.take(lengths[:-1]) * hashes[1:]

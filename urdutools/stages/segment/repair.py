@@ -1,12 +1,10 @@
 """Splits glued words and mends broken ones, where their sentences bear that out."""
 
-from collections.abc import Callable, Mapping
-from functools import partial
+from collections.abc import Mapping
 
 import numpy as np
 
 from urdutools.arrays.types import Index, Mask, Scores
-from urdutools.languages.identifier import Identifier
 from urdutools.models.header import JudgeHeader
 from urdutools.models.model import Model
 from urdutools.stages.segment import cuts
@@ -31,21 +29,18 @@ class Verdicts:
         self._least_alone = header.least_alone
         self._least_among_slips = header.least_among_slips
 
-    def __call__(self, gaps: Gaps, bounds: Index, are_ours: Callable[[Index], Mask]) -> Mask:
-        """`are_ours` says of some gaps whether they lie in Urdu. That is slow, so it is asked about few."""
+    def __call__(self, gaps: Gaps, bounds: Index) -> Mask:
         odds: Scores = self._judge(gaps) - self._unattested_cost * self._witness.is_unattested(gaps)
-        may_pass = gaps.sure | (odds > min(self._least_alone, self._least_among_slips))
-        if not may_pass.any():
-            return may_pass
-        may_pass[may_pass] = are_ours(may_pass.nonzero()[0])
         # A rule's change is no slip: careful writers type those too.
-        is_slip = may_pass & (odds > self._least_alone) & ~gaps.sure
+        is_slip = (odds > self._least_alone) & ~gaps.sure
         slips = gaps.tokens[is_slip]
+        if not len(slips):
+            return gaps.sure.copy()
         sentences = bounds.searchsorted(gaps.tokens, "right")
         first = np.maximum(gaps.tokens - _NEARBY, bounds.take(sentences - 1))
         end = np.minimum(gaps.tokens + _NEARBY + 1, bounds.take(sentences))
         among_slips = slips.searchsorted(end) > slips.searchsorted(first)
-        return may_pass & (gaps.sure | is_slip | (among_slips & (odds > self._least_among_slips)))
+        return gaps.sure | is_slip | (among_slips & (odds > self._least_among_slips))
 
 
 def verdicts_of(model: Model, word_counts: WordCounts) -> dict[str, Verdicts]:
@@ -58,37 +53,21 @@ def verdicts_of(model: Model, word_counts: WordCounts) -> dict[str, Verdicts]:
 
 
 class Repairer:
-    """With an `identifier`, foreign words stay as they are."""
-
-    def __init__(self, proposer: Proposer, verdicts: Mapping[str, Verdicts], identifier: Identifier | None) -> None:
+    def __init__(self, proposer: Proposer, verdicts: Mapping[str, Verdicts]) -> None:
         self._proposer = proposer
         self._verdicts = verdicts
-        self._identifier = identifier
 
     def _accepted(self, name: str, gaps: Gaps, tokens: Tokens) -> Mask:
-        are_ours = partial(self._are_ours, gaps, tokens)
-        if name in self._verdicts and not gaps.sure.all():
-            return self._verdicts[name](gaps, tokens.bounds, are_ours)
-        return are_ours(np.arange(len(gaps.tokens)))
-
-    def _are_ours(self, gaps: Gaps, tokens: Tokens, chosen: Index) -> Mask:
-        """Whether no foreign word touches each chosen gap."""
-        if not self._identifier or not len(chosen):
-            return np.ones(len(chosen), bool)
-        lefts = gaps.tokens.take(chosen)
-        rights = lefts + (gaps.offsets.take(chosen) == tokens.forms.lengths.take(lefts))
-        sides = np.array([lefts, rights])
-        left_is_foreign, right_is_foreign = self._identifier.are_foreign(tokens.forms, tokens.bounds, sides)
-        return np.logical_not(left_is_foreign | right_is_foreign)
+        if name not in self._verdicts or gaps.sure.all():
+            return np.ones(len(gaps.tokens), bool)
+        return self._verdicts[name](gaps, tokens.bounds)
 
     def __call__(self, tokens: Tokens, free: Mask, spaced: Mask) -> Cuts:
         """Only `free` tokens change, and only those that are `spaced` from the next can be joined to it."""
         splits, joins = self._proposer(tokens, free, spaced)
-        if not len(splits.tokens) and not len(joins.tokens):
-            return Cuts.none(tokens)
         broken = joins.tokens[self._accepted("joins", joins, tokens)]
         cut = self._accepted("splits", splits, tokens)
-        if not len(broken) and not cut.any():
+        if not len(broken) and not np.count_nonzero(cut):
             return Cuts.none(tokens)
         broken = broken[np.diff(broken, prepend=-2) > 1]  # A token joins one neighbour at most.
         glue_after = np.full(len(tokens), cuts.KEEP, np.uint8)

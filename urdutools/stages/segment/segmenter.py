@@ -32,7 +32,8 @@ class Segmenter:
         self._joiner = choices.joiner
         model = load_model(choices.model)
         # A model of the user's own may be for another language, and text that lacks its spaces has no words to judge.
-        self._identifier = Identifier() if is_bundled(model) and not choices.from_scratch else None
+        spare_foreign = is_bundled(model) and not choices.from_scratch
+        self._identifier = Identifier() if spare_foreign and choices.compounds else None
         whole = [entry.lstrip("!") for entry in choices.words if len(entry.split()) == 1]
         joined = [entry for entry in choices.words if len(entry.split()) > 1 and not entry.startswith("!")]
         apart = [entry[1:] for entry in choices.words if len(entry.split()) > 1 and entry.startswith("!")]
@@ -49,8 +50,8 @@ class Segmenter:
             else:
                 verdicts = verdicts_of(model, word_counts) if choices.method == "crf" else {}
                 ready = part.arrays if choices.method == "crf" else None
-                proposer = Proposer(label, word_counts, kept, apart, by_grammar=bool(verdicts), ready=ready)
-                self._cut = Repairer(proposer, verdicts, self._identifier)
+                proposer = Proposer(label, word_counts, kept, apart, bool(verdicts), ready, spare_foreign)
+                self._cut = Repairer(proposer, verdicts)
             self._compounder = None
             if choices.compounds:
                 learnt = model.parts.get("compounds")
