@@ -11,6 +11,7 @@ from urdutools.arrays.types import Array, Index, Mask
 _LONG = 255  # Pieces of so many units or more are copied one by one, so that lengths sort as single bytes.
 _LENGTHS = np.arange(_LONG + 1, dtype=np.uint8)
 _SMALLEST_GROUP = 20  # Fewer pieces of one length than this are quicker to copy one by one.
+_FEW_STRINGS = 400  # Fewer pieces are quicker to decode one by one than to join first.
 # numpy has quick loops for copying items of these numbers of bytes.
 _NARROW_ITEM = 8
 _WIDE_ITEM = 16
@@ -57,6 +58,8 @@ class Pieces(NamedTuple):
 
     def strings(self) -> list[str]:
         """The pieces decoded. They hold no line break."""
+        if len(self.starts) < _FEW_STRINGS:
+            return list(map(bytes.decode, self.list()))
         return join(self, b"\n").decode().split("\n")[:-1]
 
     def list(self) -> list[bytes]:
