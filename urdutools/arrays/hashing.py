@@ -4,6 +4,7 @@ Model files store these hashes, so the functions and constants here are part of 
 """
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
@@ -16,6 +17,7 @@ _INVERSE_BASE = pow(_BASE, -1, 1 << 64)
 _MIX_MULTIPLIER = np.uint64(0xD6E8FEB86659FD93)
 _HALF_BITS = np.uint64(32)
 _HIGHEST_KEY = np.uint64(2**64 - 1)
+_KEPT_POWERS = 1 << 16  # Enough for a usual batch of words.
 _FEW_KEYS = 100  # For fewer, numpy's binary search is quicker than the several steps through the buckets.
 
 
@@ -29,6 +31,15 @@ def mix(state: Codes, values: Array) -> Codes:
 
 def _powers(base: int, count: int) -> Codes:
     """1, base, base**2 and so on, modulo 2**64."""
+    return _kept_powers(base)[:count] if count <= _KEPT_POWERS else _new_powers(base, count)
+
+
+@cache
+def _kept_powers(base: int) -> Codes:
+    return _new_powers(base, _KEPT_POWERS)
+
+
+def _new_powers(base: int, count: int) -> Codes:
     powers = np.full(count, base, np.uint64)
     powers[0] = 1
     return np.cumprod(powers, out=powers)
