@@ -50,8 +50,8 @@ class Skeletons:
     def __init__(self, forms: Sequence[str], alphabet: Array) -> None:
         self._characters = code_points("\n".join(["", *forms, ""]))
         symbols = alphabet.take(self._characters, mode="clip")
-        self.symbols = symbols[symbols != Kind.IGNORED]
-        edges = (self.symbols == Kind.EDGE).nonzero()[0]
+        self.symbols = symbols[symbols != Kind.IGNORED.value]
+        edges = (self.symbols == Kind.EDGE.value).nonzero()[0]
         self.starts = edges[:-1] + 1
         self.ends = edges[1:]
 
@@ -62,7 +62,8 @@ class Skeletons:
         """How many each form had: short vowels, tanwin, shadda and sukun."""
         is_mark = (self._characters >= ord("\N{ARABIC FATHATAN}")) & (self._characters <= ord("\N{ARABIC SUKUN}"))
         edges = (self._characters == ord("\n")).nonzero()[0]
-        return np.diff(is_mark.nonzero()[0].searchsorted(edges))
+        marks_before = is_mark.nonzero()[0].searchsorted(edges)
+        return marks_before[1:] - marks_before[:-1]
 
     def hashes(self) -> Codes:
         return Substrings(self.symbols)(self.starts, self.ends)
@@ -73,7 +74,7 @@ class Skeletons:
         counts = self.ends.take(words) - starts + 1
         places = ranges(starts, counts)
         previous = self.symbols.take(places - 1).astype(np.intp)
-        earlier = np.where(previous == Kind.EDGE, previous, self.symbols.take(places - 2))
+        earlier = np.where(previous == Kind.EDGE.value, previous, self.symbols.take(places - 2))
         return (earlier << SYMBOL_BITS | previous) << SYMBOL_BITS | self.symbols.take(places), counts
 
 
@@ -103,12 +104,13 @@ class Weights:
         """Each form's kind, and its scores: (forms, languages), which are 0 unless it is a word in Arabic script."""
         skeletons = Skeletons(forms, self.alphabet)
         kinds = skeletons.kinds()
-        is_word = kinds == Kind.WORD
+        is_word = kinds == Kind.WORD.value
         rows = self._words.find(skeletons.hashes())
         scores = self.word_scores.take(rows, axis=0, mode="clip")
         scores[~is_word] = 0
         unlisted = (is_word & (rows == self._words.size)).nonzero()[0]
-        scores[unlisted] = self.by_trigrams(skeletons, unlisted).clip(-MOST_SCORE, MOST_SCORE)
+        if len(unlisted):
+            scores[unlisted] = self.by_trigrams(skeletons, unlisted).clip(-MOST_SCORE, MOST_SCORE)
         # Vowels only strengthen a word that leans to Arabic already, so a vowelled Urdu primer stays Urdu.
         is_vowelled = skeletons.vowel_marks() >= _FEWEST_VOWEL_MARKS
         scores[is_vowelled & (scores[:, _ARABIC] > 0), _ARABIC] += _VOWELLED_SCORE

@@ -65,6 +65,8 @@ class Repairer:
     def __call__(self, tokens: Tokens, free: Mask, spaced: Mask) -> Cuts:
         """Only `free` tokens change, and only those that are `spaced` from the next can be joined to it."""
         splits, joins = self._proposer(tokens, free, spaced)
+        if not len(splits.tokens) and not len(joins.tokens):
+            return Cuts.none(tokens)
         broken = joins.tokens[self._accepted("joins", joins, tokens)]
         cut = self._accepted("splits", splits, tokens)
         if not len(broken) and not np.count_nonzero(cut):

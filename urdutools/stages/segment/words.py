@@ -43,7 +43,8 @@ class WordTypes:
         self._parts = Growing(PART)
         self._firsts = Growing(np.intp)
         self._counts = Growing(np.int16)
-        self._scores = TypeScores() if self._identify else None
+        self._scores: TypeScores | None = None
+        self._unscored: list[str] = []  # The latest types. Their languages are worked out together, when one is needed.
         self._vocabulary = Vocabulary(self._add, common_words)
 
     def _add(self, forms: list[str]) -> None:
@@ -51,8 +52,8 @@ class WordTypes:
         self._firsts.extend(counts.cumsum() - counts + len(self._parts))
         self._counts.extend(counts)
         self._parts.extend(parts)
-        if self._scores:
-            self._scores.extend(forms)
+        if self._identify:
+            self._unscored += forms
 
     def __call__(self, tokens: Tokens) -> Words:
         if self._vocabulary.load > TypeCache.LIMIT:
@@ -62,6 +63,10 @@ class WordTypes:
 
     def are_foreign(self, words: Words) -> Mask:
         """For each of the words that were looked up last."""
-        if not self._scores:
+        if not self._identify:
             return np.zeros(len(words.types), bool)
+        self._scores = self._scores or TypeScores()
+        if words.types.max() >= len(self._firsts) - len(self._unscored):
+            self._scores.extend(self._unscored)
+            self._unscored = []
         return is_foreign(self._scores.languages(words.types, words.tokens.bounds))
