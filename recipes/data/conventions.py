@@ -46,7 +46,7 @@ def with_conventions(text: Corpus, probabilities: Array, by_news_model: Array) -
     result = probabilities.copy()
     for words, tags in _CHOICES:
         is_listed = list(map(set(fold(words.split())).__contains__, keys))
-        cells = np.ix_(np.flatnonzero(is_listed), [upos_labels().index(tag) for tag in tags])
+        cells = np.ix_(np.array(is_listed), np.isin(upos_labels(), tags))
         own = probabilities[cells].astype(np.float64)
         shares = by_news_model[cells] + own * _OWN_SHARE + np.finfo(float).tiny
         result[cells] = own.sum(axis=1, keepdims=True) * shares / shares.sum(axis=1, keepdims=True)

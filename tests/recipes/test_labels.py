@@ -1,6 +1,8 @@
+import numpy as np
 import pytest
 
-from recipes.data import standoff
+from recipes.data import conventions, standoff
+from recipes.data.cle import conventional_tags
 from recipes.data.closed import without_closed_names
 from recipes.data.uses import CODES, listed_uses
 from urdutools.corpus.corpus import Corpus
@@ -33,3 +35,17 @@ def test_labels_join_only_the_text_that_they_were_made_for(tmp_path, monkeypatch
 def test_a_closed_word_in_a_name_gets_its_own_class():
     corpus = Corpus.of([[("جموں", "PROPN"), ("و", "PROPN"), ("کے", "PROPN")]])
     assert without_closed_names(corpus).labels == ["PROPN", "CCONJ", "PROPN"]
+
+
+def test_only_a_choice_of_convention_follows_the_news_model(monkeypatch):
+    monkeypatch.setattr(conventions, "upos_labels", lambda: ["DET", "NOUN", "PRON"])
+    text = Corpus.of([[("کوئی", ""), ("یہ", "")]])
+    own = np.array([[0.8, 0.2, 0], [0.8, 0.2, 0]])
+    by_news_model = np.array([[0.1, 0.6, 0.3], [0.1, 0.6, 0.3]])
+    found = conventions.with_conventions(text, own, by_news_model)
+    assert found == pytest.approx(np.array([[0.2, 0.2, 0.6], own[1]]), abs=0.01)
+
+
+def test_the_host_of_a_light_verb_keeps_its_cle_tag():
+    mmpost = Corpus.of([[("معلوم", "NN"), ("ہوا", "VBF")], [("خوبصورت", "NN"), ("شہر", "NN")]] * 4)
+    assert conventional_tags(mmpost, ["ADJ", "VERB", "ADJ", "NOUN"] * 4) == {"معلوم": ["NN", "NNP"]}
