@@ -78,7 +78,7 @@ SHAPE_NAMES = (*SHAPES, "capitalized", "other")
 # What a lexicon says of the wider shape holds for the narrower one, unless it names that too.
 WIDER = {"retweet": "mention", "reply": "mention", "smiley": "emoji"}
 PLAIN = URDU_LETTERS + DIACRITICS
-# Plain words, the commonest marks and whole numbers are most of any text, and trying them first spares them the
+# Plain Urdu and Latin words, the commonest marks and whole numbers are most of any text. Trying them first spares the
 # other patterns. Letters and vowel marks are given as ranges, which are tested far faster than lists.
 _LETTERS = r"\u0621-\u063A\u0641-\u064A\u0671-\u06D3"
 _VOWEL_MARKS = r"\u064B-\u065F\u0670"
@@ -86,8 +86,12 @@ _BRACKETS = r'()\[\]“”"'
 _PLAIN_WORD = rf"[{_LETTERS}][{_LETTERS}{_VOWEL_MARKS}]*+(?![\pL\pM\p{{Cf}}_])"
 _BEFORE_PLAIN = rf"(?=[\n{_LETTERS}{_BRACKETS}\d])"
 _PLAIN_SHAPES = {
-    "punctuation": rf"[{FULL_STOP}{COMMA}{QUESTION_MARK}{_BRACKETS}‘’'.,!/\-]{_BEFORE_PLAIN}|:(?=[\n{_LETTERS}])",
-    "number": rf"\d++{_BEFORE_PLAIN}",
+    "punctuation": (
+        rf"[{FULL_STOP}{COMMA}{QUESTION_MARK}{_BRACKETS}‘’'.,!/\-]{_BEFORE_PLAIN}|:(?=[\n{_LETTERS}])"
+        rf"|[{_BRACKETS}](?=[A-Za-z{FULL_STOP}{COMMA}])"
+    ),
+    "number": rf"\d++(?:{_BEFORE_PLAIN}|(?=[{FULL_STOP}{COMMA}:]\n))",
+    "latin": rf"(?![xX]D)[A-Za-z]++(?=[\n,{_BRACKETS}{FULL_STOP}{COMMA}])",
 }
 _SPACE = r"\s\x1c-\x1f"
 
