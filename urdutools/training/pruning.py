@@ -20,9 +20,10 @@ class Care(NamedTuple):
     margin: float  # How far a candidate of a rare word may score below the best.
     frequent: int  # A word seen this often has shown which labels the model gives it.
     likely: float  # A frequent word's candidates were this probable at some use of it.
+    share: float = 0  # They also had this share of all its uses: in enough text, every word has any label once.
 
 
-FOR_TAGS = Care(width=4, margin=5.0, frequent=20, likely=0.2)
+FOR_TAGS = Care(width=4, margin=5.0, frequent=20, likely=0.2, share=0.003)
 # A word's place in a span depends far more on its neighbours than its part of speech does.
 FOR_SPANS = (Care(6, 10.0, 100, 0.02), Care(16, 12.0, 200, 0.005), Care(32, 16.0, 200, 0.001))
 _ANY_MARGIN = 1e30  # Keeps every label whose score is finite.
@@ -52,6 +53,7 @@ def add_pruning(model: Model, examples: Examples, care: Care = FOR_TAGS) -> None
         np.add.at(total, keys, probabilities)
     frequent = np.bincount(examples.keys) >= care.frequent
     likely = highest >= np.minimum(care.likely, highest.max(axis=1, keepdims=True))
+    likely &= total >= care.share * total.sum(axis=1, keepdims=True)
     ranked = np.where(likely, total, -np.inf)[frequent]
 
     some_type = np.empty(len(examples.hashes), np.intp)
