@@ -18,7 +18,7 @@ from urdutools.models.tagger import BlockTagger
 from urdutools.tokens import Annotation
 
 # The CLE tags that agree with each universal one, the usual one first.
-# CLE has words of place and time as nouns, and the copula as a verb.
+# CLE has words of place and time as nouns, and the copula as a verb, or in the past as an auxiliary.
 AGREEMENT = {
     upos: tags.split()
     for upos, tags in {
@@ -37,7 +37,7 @@ AGREEMENT = {
         "PUNCT": "PU",
         "SCONJ": "SC SCP CC",
         "SYM": "SYM",
-        "VERB": "VBF VBI",
+        "VERB": "VBF VBI AUXT",
         "X": "FF",
     }.items()
 }
