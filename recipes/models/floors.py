@@ -26,8 +26,8 @@ Scores = dict[str, float]
 # In percent. Each is a little under the bundled model's score, to leave room for another seed or machine;
 # the room is wider where the dev set is small.
 FLOORS: dict[str, Scores] = {
-    "upos": {"accuracy": 94.4},
-    "upos-large": {"accuracy": 94.6},
+    "upos": {"accuracy": 94.7},
+    "upos-large": {"accuracy": 94.7},
     "cle": {"accuracy": 94.2},
     "tweets": {"accuracy": 96.0},
     "morph": {"accuracy": 80.0, "lemma accuracy": 96.6},

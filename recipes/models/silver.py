@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from recipes.data.conventions import likeliest, news_model, with_conventions
+from recipes.data.conventions import likeliest, news_model, upos_labels, with_conventions
 from recipes.data.everyday import everyday
 from recipes.data.raw import raw_sentences
 from recipes.models.tagging import save_silver
@@ -20,6 +20,8 @@ from urdutools.training.distillation import label_probabilities
 NEWS = {"raw/news.txt": 1, "raw/headlines.txt": 5, "raw/il-ner.txt": 1}
 OTHERS = {"raw/makhzan.txt": 10, "raw/tweets.txt": 1, "raw/verse.txt": 1, "raw/voice.txt": 1, "raw/wikipedia.txt": 2}
 _NEWS_SHARE = 0.65  # The news model's say on news. UDTB's dev split is tagged best from 0.6 to 0.7.
+_SAY_ON_VERBS = 0.4  # Of that share. It takes a noun that is spelt like a verb, as gold and rent are, for the verb.
+_LEAST_PROBABILITY = 1e-6
 
 
 def without(text: Corpus, held_out: Corpus) -> Corpus:
@@ -27,10 +29,22 @@ def without(text: Corpus, held_out: Corpus) -> Corpus:
     return Corpus.of(each for each in text.sentences() if tuple(form for form, _ in each) not in unwanted)
 
 
+def blended(own: Array, by_news_model: Array, news_share: float) -> Array:
+    """Probabilities (tokens, labels). Whether a word is a verb is settled first, and there the news model says less."""
+    own = own.astype(np.float32) + _LEAST_PROBABILITY
+    blend = (1 - news_share) * own + news_share * by_news_model
+    cautious_share = news_share * _SAY_ON_VERBS
+    cautious = (1 - cautious_share) * own + cautious_share * by_news_model
+    is_verb = np.isin(upos_labels(), ("VERB", "AUX"))
+    for group in (is_verb, ~is_verb):
+        blend[:, group] *= (cautious[:, group].sum(axis=1) / blend[:, group].sum(axis=1))[:, None]
+    return blend.astype(np.float16)
+
+
 def taught(text: Corpus, teacher: Model, news_share: float) -> Array:
     """(tokens, labels): the probabilities for a student to learn."""
     by_news_model = label_probabilities(news_model(), text)
-    blend = news_share * by_news_model + (1 - news_share) * label_probabilities(teacher, text)
+    blend = blended(label_probabilities(teacher, text), by_news_model, news_share)
     return with_conventions(text, blend, by_news_model)
 
 
