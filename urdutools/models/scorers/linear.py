@@ -34,20 +34,9 @@ class LinearScorer:
 
     def _by_cells(self, ids: Ids, positions: Index, candidates: Index) -> Scores:
         """Picks the candidates' weights, and adds up only those."""
-        # Most tokens have two candidates, and the rest of their column repeats the first.
-        wide = (candidates[2:3] != candidates[0]).nonzero()[1]
-        pairs = candidates[:2]
-        others = candidates[2:].take(wide, axis=1)
-        pair_scores = np.zeros(pairs.shape, np.float32)
-        other_scores = np.zeros(others.shape, np.float32)
+        scores = np.zeros(candidates.shape, np.float32)
         for matrix, rows in self._sums.terms(ids, positions):
-            starts = rows * matrix.shape[1]
-            pair_scores += matrix.take(pairs + starts, mode="clip")
-            other_scores += matrix.take(others + starts.take(wide), mode="clip")
-        scores = np.empty(candidates.shape, np.float32)
-        scores[:2] = pair_scores
-        scores[2:] = pair_scores[0]
-        scores[2:, wide] = other_scores
+            scores += matrix.take(candidates + rows * matrix.shape[1], mode="clip")
         return scores
 
 
