@@ -24,9 +24,9 @@ $(STEPS): %: $(BUILT)/%.done
 floors: $(VENV)/.dev
 	$(PYTHON) -m recipes.models.floors $(CORPORA)
 
-# A step runs the module that is its first prerequisite.
+# A step runs the module of its name.
 define step
-$(PYTHON) -m recipes.models.$(basename $(<F)) $(CORPORA) $1
+$(PYTHON) -m recipes.models.$(subst -,_,$(basename $(@F))) $(CORPORA) $1
 touch $@
 endef
 

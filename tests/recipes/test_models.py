@@ -1,6 +1,7 @@
 import re
 import shutil
 import subprocess
+from importlib.util import find_spec
 
 import pytest
 
@@ -48,8 +49,8 @@ def test_make_rebuilds_only_stale_models(tmp_path):
         return set(re.findall(r"-m recipes\.models\.(\w+)", printed))
 
     steps = make("-n")
-    assert steps > {"heh_words", "teacher", "upos_large", "cle"}
-    assert all((ROOT / f"recipes/models/{step}.py").exists() for step in steps)
+    assert steps > {"heh_words", "teacher", "upos_large", "cle", "lexicon"}
+    assert all(find_spec(f"recipes.models.{step}") for step in steps)
     make("-t")
     assert make("-n") == set()
     assert make("-n", "-W", "corpora/uner/uner.txt") == {"ner"}
