@@ -15,6 +15,7 @@ from urdutools.models.scorers.scorer import Emissions
 # These bound a batch's memory: the scores of one step's transitions, and those of all steps' states.
 _MOST_STEP_SCORES = 1 << 20
 _MOST_BATCH_SCORES = 1 << 23
+_FEW_COLUMNS = 100  # Beyond these, four passes over the scores are quicker than one argmax.
 _RESCALE_STEPS = 64  # Scores are brought back to zero this often, which keeps float32 exact enough in a long run.
 
 
@@ -96,8 +97,8 @@ def _forward(
         if step % _RESCALE_STEPS == 0:
             scores -= scores.reshape(-1, run_count).max(axis=0)
         # An offset has a state's labels as its digits. The oldest drops out, and the new one is appended.
-        kept_labels = offsets[0] % oldest_label_stride if order > 1 else 0
-        offsets = (kept_labels + new_labels) * label_count
+        digits = offsets[0] % oldest_label_stride + new_labels if order > 1 else new_labels
+        offsets = digits * label_count
         lattice.append(_States(scores, offsets))
     return lattice
 
@@ -110,9 +111,9 @@ def _trace_back(lattice: list[_States], steps: Steps, choices: Index, transition
     """
     lag = transitions.ndim - 2  # How far a state's oldest label lies behind its newest.
     table = transitions.ravel()
-    row_count = choices.shape[1]
+    choices = np.broadcast_to(choices, (len(choices), len(steps.positions))) if choices.shape[1] == 1 else choices
+    next_labels = labels[1:]
     all_runs = np.arange(steps.counts[0])
-    candidate_numbers = np.arange(len(choices), dtype=np.int16)[:, None]
     # The candidates picked for the state's newer labels, oldest first. A run ends in certain ones, numbered 0.
     newer_picks = np.zeros((lag, len(all_runs)), np.intp)
     for step in reversed(range(lag, len(lattice))):
@@ -125,13 +126,19 @@ def _trace_back(lattice: list[_States], steps: Steps, choices: Index, transition
             scores = scores[agreeing]
             offsets = offsets[agreeing]
         # path_scores: (oldest candidates, runs)
-        path_scores = table.take(offsets + labels.take(positions + 1), mode="clip")
+        path_scores = table.take(offsets + next_labels.take(positions), mode="clip")
         path_scores += scores
-        # An argmax that gives ties to the last; numpy's own is slow along a short first axis.
-        is_best = path_scores == np.maximum.reduce(path_scores)
-        picks = np.maximum.reduce(is_best * candidate_numbers).astype(np.intp)
-        oldest_rows = run_numbers + steps.slices[step - lag].start
-        labels[positions - lag] = choices[picks, oldest_rows if row_count > 1 else 0]
+        picks = _best_rows(path_scores)
+        oldest = slice(steps.slices[step - lag].start, None)
+        labels[steps.positions[oldest][:run_count]] = choices[:, oldest][picks, run_numbers]
         if lag:
             newer_picks[1:, :run_count] = newer_picks[:-1, :run_count]
             newer_picks[0, :run_count] = picks
+
+
+def _best_rows(scores: Scores) -> Index:
+    """An argmax down each column, which gives a tie to the last."""
+    if scores.shape[1] < _FEW_COLUMNS:
+        return len(scores) - 1 - scores[::-1].argmax(axis=0)
+    is_best = scores == np.maximum.reduce(scores)
+    return np.maximum.reduce(is_best * np.arange(len(scores), dtype=np.int16)[:, None]).astype(np.intp)
