@@ -5,14 +5,19 @@ VENV ?= .venv
 BIN = $(abspath $(VENV))/bin
 PYTHON = OPENBLAS_NUM_THREADS=1 $(BIN)/python
 LOWEST_PYTHON = $(shell sed -n 's/.*python_requires=">=\(.*\)".*/\1/p' setup.py)
+unexport PYTHONDONTWRITEBYTECODE  # Or every process would compile what it imports anew.
 
-.PHONY: demo test test-versions test-newest test-lowest lint man picture corpora models bench
+.PHONY: demo test pytest test-versions test-newest test-lowest lint man picture corpora models bench
 .DELETE_ON_ERROR:
 
 demo: $(VENV)/.runtime
 	@$(BIN)/urdu-tag tests/data/news.txt
 
-test: lint
+# The linters use one core, so they run beside the tests.
+test: $(VENV)/.dev
+	$(MAKE) --no-print-directory -j2 lint pytest
+
+pytest: $(VENV)/.dev
 	$(BIN)/pytest -q -n 2
 
 test-versions: test-newest test-lowest
@@ -65,8 +70,9 @@ $(VENV)/.runtime: setup.py
 	$(BIN)/pip install -q -e .
 	touch $@
 
+# Little of these large packages is ever imported, so they are not compiled ahead.
 $(VENV)/.dev: $(VENV)/.runtime
-	$(BIN)/pip install -q -e '.[dev]'
+	$(BIN)/pip install -q --no-compile -e '.[dev]'
 	touch $@
 
 $(VENV)/.bench: $(VENV)/.dev
