@@ -5,7 +5,8 @@ import sys
 import pytest
 
 from tests.helpers import ROOT
-from urdutools import Pipeline, train
+from tests.test_docs import examples
+from urdutools import OptionError, Pipeline, train
 
 spacy = pytest.importorskip("spacy")
 pytest.importorskip("urdutools.spacy")  # Registers the component, as the entry point does once it is installed.
@@ -66,6 +67,29 @@ def test_entities_come_on_request():
     expected = [(each.start, each.end, each.label) for each in Pipeline("ner")(text)[0].entities]
     assert expected
     assert [(each.start, each.end, each.label_) for each in urdu(entities=True)(text).ents] == expected
+
+
+def test_blocked_tokens_stay_out_of_entities():
+    nlp = urdu(models=["ner"])
+    doc = nlp.make_doc("عمران خان نے لاہور میں تقریر کی۔")
+    doc.set_ents([], blocked=[doc[:2]], default="unmodified")
+    assert [each.text for each in nlp(nlp(doc)).ents] == ["لاہور"]
+
+
+def test_a_model_whose_tags_would_be_lost_is_refused(tmp_path):
+    train([[("وہ", "a"), ("گیا", "b")]], learner="hmm", field="Own").save(tmp_path / "own")
+    with pytest.raises(OptionError, match="fills Own"):
+        urdu(models=[str(tmp_path / "own")])
+
+
+def test_the_manuals_examples_print_what_is_shown(capsys):
+    # They are marked `py`, so that the test of all pages does not need spaCy.
+    page_examples = examples(ROOT / "docs/python.md", "py")
+    assert page_examples
+    names = {}
+    for example in page_examples:
+        exec(example.code, names)
+        assert capsys.readouterr().out == example.shown
 
 
 def test_a_pipeline_can_be_pickled_and_saved(nlp, tmp_path):

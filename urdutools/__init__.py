@@ -41,3 +41,8 @@ def __getattr__(name: str) -> object:
         module = import_module(_MODULES.get(name, "urdutools.api"))
     globals()[name] = getattr(module, name)
     return globals()[name]
+
+
+def __dir__() -> list[str]:
+    """Lets a shell or a notebook complete the names that are not imported yet."""
+    return sorted({*globals(), *__all__})

@@ -56,6 +56,13 @@ def test_to_dict_is_the_jsonl(flags):
     assert json.dumps(made) == json.dumps(written)
 
 
+def test_an_opening_byte_order_mark_is_in_a_range_only_in_jsonl():
+    text = f"{BOM}وہ گیا"
+    assert untagged()(text)[0].offsets == [(1, 3), (4, 7)]
+    record = json.loads(run("tag", "--from", "jsonl", "--offsets", "-m", "upos", stdin=json.dumps({"text": text})))
+    assert record["sentences"][0]["TokenRange"] == ["0:3", "4:7"]
+
+
 def test_entities_have_their_tokens_and_characters(tmp_path):
     labels = ["O", "B-PERSON", "I-PERSON", "O"]
     train([list(zip(["آج", "علی", "کمال", "آیا"], labels, strict=True))] * 5, fold="urdu").save(tmp_path / "ner")

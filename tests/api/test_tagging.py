@@ -6,6 +6,7 @@ import threading
 
 import pytest
 
+import urdutools
 from tests.helpers import NEWS
 from urdutools import InputError, Pipeline, Tagger, UrduToolsError, normalize, segment, tokenize
 from urdutools.arrays.vocabulary import Growing
@@ -25,6 +26,18 @@ def test_tagger_agrees_with_the_pipeline():
     tagger = Tagger("cle")
     assert list(tagger.tag_many([[], *sentences])) == [[], *expected]
     assert list(map(tagger.tag, sentences)) == expected
+
+
+def test_a_pipeline_takes_a_tagger_for_a_model(toy_model):
+    pipeline = Pipeline([Tagger(toy_model), "cle"])
+    expected = Pipeline([toy_model, "cle"])(NEWS)
+    assert pipeline(NEWS) == expected
+    assert pickle.loads(pickle.dumps(pipeline))(NEWS) == expected
+
+
+def test_names_are_listed_before_they_are_imported(monkeypatch):
+    monkeypatch.delitem(vars(urdutools), "Tagger")
+    assert "Tagger" in dir(urdutools)
 
 
 def test_a_string_is_not_a_list_of_words():
@@ -54,7 +67,11 @@ def test_a_pickled_pipeline_is_small_and_loads_its_models_once():
         lambda: Tagger().tag(["گھر", 1]),
         lambda: Tagger().tag(["\ud800"]),
         lambda: list(Tagger().tag_many(["گھر"])),
+        lambda: Tagger(""),
         lambda: Pipeline(None),
+        lambda: Pipeline(Tagger(lexicon={"گھر": "X"})),
+        lambda: Pipeline([]).conllu("گھر", first_line=-3),
+        lambda: Pipeline([]).conllu("گھر", first_line="3"),
         lambda: Pipeline(["upos", "upos"]),
         lambda: Pipeline("upos")(["گھر"]),
         lambda: list(Pipeline("upos").many("گھر")),

@@ -2,6 +2,7 @@ import json
 import pickle
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -37,6 +38,22 @@ def test_pairs_teach_what_their_file_does(toy, toy_model):
     assert pickle.loads(pickle.dumps(tagger)).tag(WORDS) == tagger.tag(WORDS)
 
 
+def test_spaces_around_a_word_or_a_tag_are_dropped():
+    padded = [[(f" {word} ", f"{tag} ") for word, tag in PAIRS[0]]]
+    assert to_bytes(train(padded, learner="hmm")._model) == to_bytes(train(PAIRS, learner="hmm")._model)
+
+
+def test_none_leaves_a_setting_at_its_default():
+    with_none = train(PAIRS, learner="hmm", terms=None, order=None)
+    assert to_bytes(with_none._model) == to_bytes(train(PAIRS, learner="hmm")._model)
+
+
+def test_a_path_is_never_taken_for_a_bundled_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    train(PAIRS * 3, classes="none").save("upos")
+    assert set(train(PAIRS, base=Path("upos"))._model.header.labels) == {"PRON", "NOUN", "VERB"}
+
+
 def test_a_trained_tagger_can_be_adapted(tmp_path):
     base = train(PAIRS * 3, classes="none", lexicon={"کل": "ADV"})
     adapted = train([[("وہ", "PRON"), ("گھر", "PLACE"), ("گیا", "VERB")]], base=base, dev=PAIRS)
@@ -60,6 +77,7 @@ def test_evaluate_gives_the_figures_of_the_command(model, tmp_path):
     [
         ([], "no tagged words"),
         (None, "list of sentences"),
+        ([TRAIN, TEST], "one file's path"),
         (PAIRS[0], "sentence 1: 'وہ' is not a"),
         ([*PAIRS, [("گھر", None)]], "sentence 2"),
         ([[("گھر\n", "NOUN")]], "on one line"),
@@ -81,6 +99,7 @@ def test_wrong_pairs_are_named(data, message, toy_model):
         ({"iterations": 0}, "from 1 to"),
         ({"iterations": "3"}, "whole number"),
         ({"c1": float("nan")}, "from 0 to"),
+        ({"encoding": None}, "encoding must be"),
         ({"order": 2}, "does not apply"),
         ({"base": "upos", "c1": 1}, "c1 does not apply"),
         ({"column": "upos"}, "pairs have none"),

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from itertools import repeat
+from numbers import Integral
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -24,6 +25,16 @@ def checked_list(values: object, what: str) -> Iterable[Any]:
     return values
 
 
+def checked_strings(values: object, what: str) -> tuple[str, ...]:
+    return tuple(map(checked_string, checked_list(values, what)))
+
+
+def checked_integer(value: object, name: str, least: int) -> int:
+    if not isinstance(value, Integral) or int(value) < least:
+        raise OptionError(f"{name} must be a whole number from {least}, not {value!r}")
+    return int(value)
+
+
 def checked_words(sentence: object) -> list[str]:
     words = list(checked_list(sentence, "words"))
     if not all(map(isinstance, words, repeat(str))) or "" in words:
@@ -34,6 +45,8 @@ def checked_words(sentence: object) -> list[str]:
 def checked_model(value: object) -> ModelName:
     if not isinstance(value, ModelName):
         raise OptionError(f"a model is given by its name or path, not by {type(value).__name__}")
+    if value == "":
+        raise OptionError("a model's name cannot be empty")
     return value
 
 

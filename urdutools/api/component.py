@@ -9,9 +9,12 @@ from spacy.tokens import Doc, Span, Token
 from urdutools.api.arguments import checked_lexicon
 from urdutools.api.runner import Stages
 from urdutools.api.tagging import Pipeline
+from urdutools.errors import OptionError
 from urdutools.formats.entities import Entities, entities_of
 from urdutools.formats.labels import BLANK
 from urdutools.models.decoding.constraints import Lexicon
+from urdutools.models.header import TaggerHeader
+from urdutools.models.model import Model
 from urdutools.pipeline import DEFAULT_MODELS, Plan
 from urdutools.tokens import Annotation
 
@@ -19,6 +22,8 @@ _ENTITY_MODEL = "ner"
 # By field, what spaCy's own pipelines give a token of white space. It keeps its text as its lemma.
 _SPACE_TAGS = {"upos": "SPACE", "xpos": "_SP", "feats": BLANK}
 _ATTRIBUTES = {"upos": "pos_", "xpos": "tag_", "lemma": "lemma_"}
+_TAKEN = ("B", "I")  # The `ent_iob_` of a token in an entity. A blocked token has B too, with no type.
+_FIELDS = (*_ATTRIBUTES, "feats", "NER")  # Those that a document has a place for.
 
 
 class Component:
@@ -27,6 +32,8 @@ class Component:
         if entities and _ENTITY_MODEL not in names:
             names.append(_ENTITY_MODEL)
         self._taggers = Stages(Plan(models=tuple(names), exact=exact, lexicon=checked_lexicon(lexicon)))
+        for model in self._taggers._runner.models:
+            _check_fits(model)
         self._splitter = Pipeline([], segment=False, offsets=True)
 
     def __call__(self, doc: Doc) -> Doc:
@@ -59,8 +66,15 @@ class Component:
                 token.is_sent_start = token.i in firsts
 
 
+def _check_fits(model: Model) -> None:
+    header = model.header
+    if isinstance(header, TaggerHeader) and header.field not in _FIELDS:
+        cause = f"{model.name} fills {header.field}, which spaCy's tokens lack"
+        raise OptionError(f'{cause}; train it with field="xpos" to set tag_')
+
+
 def _set_field(annotation: Annotation, words: list[Token], spaces: list[Token]) -> None:
-    """A field that spaCy has no attribute for is passed over."""
+    """Entity labels are left to `_add_entities`."""
     field = annotation.field
     values = annotation.strings() + [_SPACE_TAGS.get(field, token.text) for token in spaces]
     for token, value in zip(words + spaces, values, strict=True):
@@ -71,13 +85,14 @@ def _set_field(annotation: Annotation, words: list[Token], spaces: list[Token]) 
 
 
 def _add_entities(entities: Entities, words: list[Token], docs: list[Doc]) -> None:
-    """Those that an earlier component set stay, as with spaCy's own recognizer."""
+    """Those that an earlier component set stay, and so do tokens that it blocked, as with spaCy's own recognizer."""
     found: dict[Doc, list[Span]] = {doc: list(doc.ents) for doc in docs}
     labels = entities.classes.pieces().strings()
     for start, end, label in zip(entities.starts.tolist(), entities.ends.tolist(), labels, strict=True):
         first = words[start]
         span = Span(first.doc, first.i, words[end - 1].i + 1, label)
-        if not any(token.ent_type for token in span):
+        if not any(token.ent_iob_ in _TAKEN for token in span):
             found[first.doc].append(span)
     for doc, spans in found.items():
-        doc.set_ents(spans)
+        blocked = [doc[token.i : token.i + 1] for token in doc if token.ent_iob_ == "B" and not token.ent_type]
+        doc.set_ents(spans, blocked=blocked)

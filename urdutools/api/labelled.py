@@ -8,8 +8,10 @@ from typing import TypeAlias
 
 from urdutools.api.arguments import checked_list
 from urdutools.corpus.corpus import Corpus
-from urdutools.errors import InputError
+from urdutools.errors import InputError, OptionError
 from urdutools.formats.labels import BLANK, UNTAGGED, blank_is_missing
+from urdutools.formats.reader import Reader
+from urdutools.formats.registry import LABELLED
 
 Labelled: TypeAlias = str | os.PathLike[str] | Iterable[Iterable[Sequence[str]]]
 
@@ -19,6 +21,12 @@ _CELL = re.compile(r"[^\t\r\n\ud800-\udfff]+")  # What a column of a UTF-8 file 
 
 def path_of(data: object) -> str | None:
     return os.fspath(data) if isinstance(data, str | os.PathLike) else None
+
+
+def labelled_reader(encoding: object) -> Reader:
+    if not isinstance(encoding, str):
+        raise OptionError(f"encoding must be a name such as utf-8, not {encoding!r}")
+    return Reader(LABELLED, encoding)
 
 
 def corpus_of_pairs(data: object, field: str = "") -> Corpus:
@@ -34,13 +42,16 @@ def corpus_of_pairs(data: object, field: str = "") -> Corpus:
     return corpus
 
 
-def _pairs(sentence: object, number: int) -> list[Sequence[str]]:
+def _pairs(sentence: object, number: int) -> list[tuple[str, str]]:
+    """Spaces around a word or a tag are dropped, as they are in a file."""
+    if path_of(sentence) is not None:
+        raise InputError("give one file's path, or a list of sentences that are each a list of (word, tag) pairs")
     pairs = list(checked_list(sentence, "(word, tag) pairs"))
     for pair in pairs:
         if not (isinstance(pair, tuple | list) and len(pair) == 2 and all(map(_is_cell, pair))):
             cause = f"{pair!r:.60} is not a (word, tag) pair of strings, each on one line and without a tab"
             raise InputError(cause, f"sentence {number}")
-    return pairs
+    return [(word.strip(" "), tag.strip(" ")) for word, tag in pairs]
 
 
 def _is_cell(value: object) -> bool:

@@ -8,10 +8,12 @@ from pathlib import Path
 
 from urdutools.api.arguments import (
     ModelName,
+    checked_integer,
     checked_lexicon,
     checked_list,
     checked_model,
     checked_string,
+    checked_strings,
     checked_words,
 )
 from urdutools.api.batch import TextBatch
@@ -25,6 +27,8 @@ from urdutools.pipeline import DEFAULT_MODELS, Job, Plan
 from urdutools.script.spelling import Spelling
 from urdutools.stages.segment.options import Segmenting
 from urdutools.streams.reader import BLOCK_BYTES
+
+_BATCH_CHARACTERS = BLOCK_BYTES // 2  # About a block, as an Urdu letter takes two bytes.
 
 
 class Tagger(Stages):
@@ -56,12 +60,21 @@ class Tagger(Stages):
         return self._runner.models[0]
 
 
+def model_of(value: object) -> ModelName | Model:
+    """What `load_model` takes, from a name, a path or a `Tagger`."""
+    if not isinstance(value, Tagger):
+        return checked_model(value)
+    if value.plan.exact or value.plan.lexicon:
+        raise OptionError("only the Tagger's model would be used, without its exact and lexicon; make it without them")
+    return value._model
+
+
 class Pipeline(Stages):
     """Raw text to tagged sentences, as `urdu-tag` does it."""
 
     def __init__(
         self,
-        models: ModelName | Sequence[ModelName] = DEFAULT_MODELS,
+        models: ModelName | Tagger | Sequence[ModelName | Tagger] = DEFAULT_MODELS,
         *,
         normalize: bool = True,
         segment: bool = True,
@@ -74,8 +87,9 @@ class Pipeline(Stages):
         confidence: bool = False,
         offsets: bool = False,
     ) -> None:
-        names = [models] if isinstance(models, ModelName) or not isinstance(models, Iterable) else models
-        listed = tuple(map(checked_string, checked_list(words, "words")))
+        if isinstance(models, str) or not isinstance(models, Iterable):
+            models = [models]
+        listed = checked_strings(words, "words")
         if not segment and (segmenter or listed):
             raise OptionError("segment=False leaves nothing for segmenter or words to do")
         segmenting = Segmenting("segment" if segmenter is None else checked_model(segmenter), words=listed)
@@ -86,7 +100,7 @@ class Pipeline(Stages):
             wrapped=wrapped,
             segmenting=segmenting if segment else None,
             segmenter_named=segmenter is not None,
-            models=tuple(map(checked_model, names)),
+            models=tuple(map(model_of, models)),
             exact=exact,
             lexicon=checked_lexicon(lexicon),
             confidence=confidence,
@@ -99,7 +113,7 @@ class Pipeline(Stages):
 
     def many(self, texts: Iterable[str]) -> Iterator[list[Sentence]]:
         """The sentences of each text. Much faster than calls in a loop."""
-        for batch in batches(map(checked_string, checked_list(texts, "texts")), BLOCK_BYTES // 2):
+        for batch in batches(map(checked_string, checked_list(texts, "texts")), _BATCH_CHARACTERS):
             yield from self._sentences(batch)
 
     def _sentences(self, texts: list[str]) -> list[list[Sentence]]:
@@ -118,6 +132,6 @@ class Pipeline(Stages):
 
     def conllu(self, text: str, *, id_prefix: str = "", first_line: int = 1) -> str:
         """The text as CoNLL-U. Give each shard of a corpus its own prefix, or the number of its first line."""
-        blocks = text_blocks(text, self._runner.plan.wrapped, first_line)
+        blocks = text_blocks(text, self.plan.wrapped, checked_integer(first_line, "first_line", least=1))
         named = (replace(block, id_prefix=checked_string(id_prefix)) for block in blocks)
         return self._runner.run(lambda job: b"".join(map(job, named))).decode()

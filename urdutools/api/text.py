@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from urdutools.api.arguments import ModelName, checked_list, checked_model, checked_string
+from urdutools.api.arguments import ModelName, checked_model, checked_string, checked_strings
 from urdutools.api.runner import shared_runner, text_blocks
 from urdutools.errors import InputError
 from urdutools.forking import starting
@@ -29,9 +29,8 @@ def segment(
     model: ModelName = "segment",
 ) -> str:
     """Text with its word boundaries put right, as `urdu-segment` does it."""
-    listed = tuple(map(checked_string, checked_list(words, "words")))
-    choices = Segmenting(checked_model(model), from_scratch, compounds, joiner, listed)
-    return _rewrite(Plan(lines=True, segmenting=choices), text)
+    segmenting = Segmenting(checked_model(model), from_scratch, compounds, joiner, checked_strings(words, "words"))
+    return _rewrite(Plan(lines=True, segmenting=segmenting), text)
 
 
 def _rewrite(plan: Plan, text: str) -> str:

@@ -7,15 +7,13 @@ from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
 
-from urdutools.api.arguments import ModelName, checked_lexicon, checked_model
-from urdutools.api.labelled import Labelled, corpus_of_pairs, path_of
-from urdutools.api.tagging import Tagger
+from urdutools.api.arguments import ModelName, checked_lexicon
+from urdutools.api.labelled import Labelled, corpus_of_pairs, labelled_reader, path_of
+from urdutools.api.tagging import Tagger, model_of
 from urdutools.corpus.corpus import Corpus, read_corpus
 from urdutools.errors import OptionError
-from urdutools.formats.reader import Reader
-from urdutools.formats.registry import LABELLED
 from urdutools.learning import LEARNER_FLAGS, SHARED_FLAGS, column_for, settings_from
-from urdutools.models.file import from_bytes, to_bytes
+from urdutools.models.file import from_bytes, load_model, to_bytes
 from urdutools.models.model import Model
 from urdutools.training.adaptation.adapt import SETTINGS_READ, adapt, load_base
 from urdutools.training.options import Flag
@@ -40,7 +38,7 @@ def train(
     dev: Labelled | None = None,
     column: str | int | None = None,
     lemmas: str | int | None = None,
-    terms: str = "",
+    terms: str | None = None,
     encoding: str = "utf-8",
     **settings: Any,
 ) -> Tagger:
@@ -48,21 +46,18 @@ def train(
     given = {name: value for name, value in settings.items() if value is not None}
     column = None if column is None else str(column)
     lemmas = None if lemmas is None else str(lemmas)
-    chosen = replace(_settings(given, encoding, column), terms=str(terms))
-    base_model = None if base is None else _base(base, [*given, *(["lemmas"] if lemmas else [])])
-    reader = Reader(LABELLED, encoding)
-    if path_of(data) is None and (lemmas or (column and path_of(dev) is None)):
-        raise OptionError("column and lemmas name a file's columns, and (word, tag) pairs have none")
+    reader = labelled_reader(encoding)
+    chosen = replace(_settings(given, encoding, column), terms=str(terms or ""))
+    base_model = None if base is None else _base(base, given, lemmas)
+    _check_columns(data, dev, column, lemmas)
 
     def read(source: Labelled) -> Corpus:
         path = path_of(source)
         if path is None:
             return corpus_of_pairs(source, chosen.field or "")
-        tags = column or (column_for(base_model, path, reader) if base_model else None)
-        return read_corpus([path], tags, reader, lemmas)
+        tag_column = column or (column_for(base_model, path, reader) if base_model else None)
+        return read_corpus([path], tag_column, reader, lemmas)
 
-    if lemmas and dev is not None and path_of(dev) is None:
-        raise OptionError("with lemmas, dev must be a file that has them too")
     corpus = read(data)
     chosen = replace(chosen, dev=None if dev is None else read(dev))
     model = adapt(base_model, corpus, chosen) if base_model else train_model(corpus, chosen)
@@ -70,10 +65,22 @@ def train(
     return Tagger(from_bytes(to_bytes(model), "the trained model"))
 
 
-def _base(base: ModelName | Tagger, settings: list[str]) -> Model:
-    if unread := [name for name in settings if name not in SETTINGS_READ]:
+def _check_columns(data: Labelled, dev: Labelled | None, column: str | None, lemmas: str | None) -> None:
+    data_is_file = path_of(data) is not None
+    dev_is_file = path_of(dev) is not None
+    if not data_is_file and (lemmas or (column and not dev_is_file)):
+        raise OptionError("column and lemmas name a file's columns, and (word, tag) pairs have none")
+    if lemmas and dev is not None and not dev_is_file:
+        raise OptionError("with lemmas, dev must be a file that has them too")
+
+
+def _base(base: ModelName | Tagger, given: Mapping[str, Any], lemmas: str | None) -> Model:
+    unread = [name for name in given if name not in SETTINGS_READ]
+    if lemmas:
+        unread.append("lemmas")
+    if unread:
         raise OptionError(f"{unread[0]} does not apply when a base model is adapted")
-    return load_base(base._model if isinstance(base, Tagger) else path_of(checked_model(base)) or "")
+    return load_base(load_model(model_of(base)))
 
 
 def _settings(given: Mapping[str, Any], encoding: str, column: str | None) -> Settings:
