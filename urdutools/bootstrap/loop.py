@@ -52,7 +52,7 @@ class Loop:
 
     def start(
         self,
-        seed: Corpus | None,
+        seed_corpus: Corpus | None,
         dev: Corpus | None,
         raw: Iterable[Tokens],
         tags: Iterable[str],
@@ -61,7 +61,7 @@ class Loop:
         """It needs a seed corpus, a base model, or both."""
         if (self.folder / "pool.tsv").exists():
             raise InputError("holds a loop already; go on with it, or name a new folder", str(self.folder))
-        corpora = {name: corpus for name, corpus in (("seed.tsv", seed), ("dev.tsv", dev)) if corpus}
+        corpora = {name: corpus for name, corpus in (("seed.tsv", seed_corpus), ("dev.tsv", dev)) if corpus}
         tagged = set(forms_of([corpus.tokens() for corpus in corpora.values()]))
         pool = [sentence for sentence in dict.fromkeys(forms_of(raw)) if sentence not in tagged]
         if not pool:
@@ -86,8 +86,8 @@ class Loop:
         """Trains on all that is corrected, and logs and returns the round's figures."""
         rounds = self.rounds()
         base = load_base(str(self.base)) if self.base.exists() else None
-        seed = self.folder / "seed.tsv"
-        files = [seed] if seed.exists() or not base else []
+        seed_file = self.folder / "seed.tsv"
+        files = [seed_file] if seed_file.exists() or not base else []
         files += [self.file(number, "added.tsv") for number in rounds]
         corpus = _tagged(*files) if files else Corpus.of([])
         model = _learn(base, corpus, settings)
@@ -143,7 +143,8 @@ class Loop:
             order = np.random.default_rng([seed, number]).permutation(len(pool))
         else:
             tokens = Tokens.of(pool)
-            doubts = 1 - np.array(tagger(tokens)[1].strings(), float)
+            _, probabilities, *_ = tagger(tokens)
+            doubts = 1 - np.array(probabilities.strings(), float)
             mean_doubts = np.add.reduceat(doubts, tokens.bounds[:-1]) / (tokens.sizes + _SHORT)
             order = np.argsort(-mean_doubts, kind="stable")
         chosen = Tokens.of([pool[index] for index in np.sort(order[:size]).tolist()])

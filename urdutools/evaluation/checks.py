@@ -12,6 +12,7 @@ from urdutools.formats.tagsets import is_bio, read_tagset, tagset_names
 
 # Two tagsets often share a few names, such as SYM. With one tagset, even a poor tagger uses the gold file's tags.
 _LEAST_SHARED = 0.25
+_QUOTED_TAGS = 3  # In a message. That is enough to know a tagset by.
 
 
 def _label_counts(file: Tagged, names: Names) -> Counter[str]:
@@ -34,9 +35,12 @@ def check_predicted(gold: Tagged, predicted: Tagged, names: Names) -> None:
     if cause := unfit_labels(given, predicted.column):
         raise InputError(cause.replace("--column", "--predicted-column"), predicted.source)
     if _differ_in_tagset(wanted, given):
-        ours, theirs = (" ".join(label for label, _ in counts.most_common(3)) for counts in (given, wanted))
-        cause = f"has tags like {ours}, but {gold.source} has {theirs}; score one tagset, with --predicted-column"
-        raise InputError(f"{cause} or another model", predicted.source)
+        cause = f"has tags like {_commonest(given)}, but {gold.source} has {_commonest(wanted)}"
+        raise InputError(f"{cause}; score one tagset, with --predicted-column or another model", predicted.source)
+
+
+def _commonest(counts: Counter[str]) -> str:
+    return " ".join(label for label, _ in counts.most_common(_QUOTED_TAGS))
 
 
 def _differ_in_tagset(wanted: Counter[str], given: Counter[str]) -> bool:

@@ -18,6 +18,9 @@ MOST_TAGS = 60  # More would be too small to read.
 _GAMMA = 0.4  # Below 1, so that the small shares off the diagonal show.
 _DARK_SHARE = 30  # In percent. A darker cell than this needs white figures.
 _BAR_WIDTH = 0.27  # Three bars and a gap fill a tag's row.
+# In inches for each tag, which leave room for its name.
+_CELL_SIDE = 0.32
+_ROW_HEIGHT = 0.36
 
 
 def check_picture(path: str) -> str:
@@ -54,7 +57,7 @@ def plot_confusion(figures: Figures, path: str) -> None:
     order, tags = _commonest(figures)
     matrix = confusion_matrix(figures)
     shares = (100 * matrix / matrix.sum(axis=1, keepdims=True).clip(1))[np.ix_(order, order)]
-    side = 3 + 0.32 * len(tags)
+    side = 3 + _CELL_SIDE * len(tags)
     with _axes(path, side + 1, side) as axes:
         from matplotlib.colors import PowerNorm
 
@@ -72,7 +75,7 @@ def plot_tags(figures: Figures, path: str) -> None:
     _, tags = _commonest(figures)
     rows = [figures["tags"][tag] for tag in tags]
     places = np.arange(len(tags))
-    with _axes(path, 7, 1.5 + 0.36 * len(tags)) as axes:
+    with _axes(path, 7, 1.5 + _ROW_HEIGHT * len(tags)) as axes:
         for shift, name in zip((-_BAR_WIDTH, 0, _BAR_WIDTH), ("precision", "recall", "f1"), strict=True):
             axes.barh(places + shift, [row[name] for row in rows], _BAR_WIDTH, label=name.replace("f1", "F1"))
         axes.set_yticks(places, [f"{tag} ({row['support']})" for tag, row in zip(tags, rows, strict=True)])

@@ -16,7 +16,7 @@ _COMMONEST = 20  # Confusions in the table, which fit a screen. JSON has them al
 _WORD_GROUPS = ("known", "unknown", "rare", "ambiguous", "unambiguous")
 
 
-def keyed(title: str, rows: Mapping[str, Mapping[str, Any]]) -> Grid:
+def _keyed(title: str, rows: Mapping[str, Mapping[str, Any]]) -> Grid:
     names = list(next(iter(rows.values())))
     return [[title, *names], *([key, *(row.get(name) for name in names)] for key, row in rows.items())]
 
@@ -27,33 +27,37 @@ def listed(rows: Sequence[Mapping[str, Any]]) -> Grid:
 
 def grids(figures: Figures, sections: Sequence[str]) -> Iterator[Grid]:
     if "interval" in figures:
-        summary: Grid = [
-            ["measure", "value", "95% from", "to"],
-            ["accuracy", figures["accuracy"], *figures["interval"]],
-            *(
-                [name.replace("_", " "), figures[name], None, None]
-                for name in ("sentence_accuracy", "tokens", "sentences")
-            ),
-            *([f"{name} F1", figures[name]["f1"], None, None] for name in ("macro", "weighted")),
-        ]
-        if other := figures.get("compared"):
-            summary += [
-                ["other accuracy", other["accuracy"], None, None],
-                ["difference", other["difference"], *other["interval"]],
-                ["p", f"{other['p']:.4f}", None, None],
-            ]
-        yield summary
+        yield _summary(figures)
     if "known" in figures:
-        yield keyed("words", {name: figures[name] for name in _WORD_GROUPS})
-    yield from (keyed(name, figures[name]) for name in ("spans", "entities") if name in figures)
+        yield _keyed("words", {name: figures[name] for name in _WORD_GROUPS})
+    yield from (_keyed(name, figures[name]) for name in ("spans", "entities") if name in figures)
     if "tags" in sections:
-        yield keyed("tag", {**figures["tags"], "(macro)": figures["macro"], "(weighted)": figures["weighted"]})
+        yield _keyed("tag", {**figures["tags"], "(macro)": figures["macro"], "(weighted)": figures["weighted"]})
     if "confusions" in sections:
         yield listed(figures["confusions"][:_COMMONEST])
     if "matrix" in sections:
         rows = zip(figures["tags"], confusion_matrix(figures).tolist(), strict=True)
         yield [["gold\\predicted", *figures["tags"]], *([tag, *row] for tag, row in rows)]
     yield listed(figures.get("mistakes", []))
+
+
+def _summary(figures: Figures) -> Grid:
+    grid: Grid = [
+        ["measure", "value", "95% from", "to"],
+        ["accuracy", figures["accuracy"], *figures["interval"]],
+        ["sentence accuracy", figures["sentence_accuracy"], None, None],
+        ["tokens", figures["tokens"], None, None],
+        ["sentences", figures["sentences"], None, None],
+        ["macro F1", figures["macro"]["f1"], None, None],
+        ["weighted F1", figures["weighted"]["f1"], None, None],
+    ]
+    if other := figures.get("compared"):
+        grid += [
+            ["other accuracy", other["accuracy"], None, None],
+            ["difference", other["difference"], *other["interval"]],
+            ["p", f"{other['p']:.4f}", None, None],
+        ]
+    return grid
 
 
 def as_table(tables: Iterable[Grid]) -> str:

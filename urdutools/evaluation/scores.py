@@ -40,7 +40,7 @@ def tag_scores(gold: Tagged, predicted: Tagged, names: Names, seed: int) -> Figu
         "weighted": _average(tags, [row["support"] for row in tags.values()]),
         "confusions": _confusions(gold.labels, predicted.labels, names.labels),
     }
-    if is_bio(names.labels[1:]):
+    if is_bio(names.labels[1:]):  # Without the empty string.
         figures["entities"] = entity_scores(gold.labels, predicted.labels, gold.last, names.labels)
     return figures
 
@@ -148,11 +148,12 @@ def segmentation_scores(gold: Tagged, predicted: Tagged, names: Names, tagged: b
     """With `tagged`, also the tag scores of the CoNLL 2018 scorer: a word must have the right span and tag."""
     gold_ends, predicted_ends = common_text(gold, predicted, names)
     # The end of a gold sentence is a boundary that no system has to find.
-    given = gold_ends[gold.last]
+    sentence_ends = gold_ends[gold.last]
+    inner_ends = np.setdiff1d(predicted_ends, sentence_ends, assume_unique=True)
     spans = {
         "words": span_scores(gold_ends, predicted_ends),
-        "boundaries": point_scores(gold_ends[~gold.last], np.setdiff1d(predicted_ends, given, True)),
-        "sentences": span_scores(given, predicted_ends[predicted.last]),
+        "boundaries": point_scores(gold_ends[~gold.last], inner_ends),
+        "sentences": span_scores(sentence_ends, predicted_ends[predicted.last]),
     }
     gold_joints = compound_points(gold, gold_ends, names)
     predicted_joints = compound_points(predicted, predicted_ends, names)

@@ -1,6 +1,7 @@
 """Precision, recall and F1 of spans: words, boundaries and sentences of two tokenizations, and entities."""
 
 from collections.abc import Sequence
+from typing import TypeAlias
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from urdutools.arrays.pieces import Coded
 from urdutools.arrays.types import Index, Mask
 from urdutools.formats.entities import find_entities
 
-Measure = dict[str, float]
+Measure: TypeAlias = dict[str, float]
 
 
 def measure(right: int, gold: int, predicted: int) -> Measure:
@@ -45,8 +46,11 @@ def entity_scores(gold: Index, predicted: Index, last: Mask, names: Sequence[str
     wanted = find_entities(Coded(labels, gold), last)
     given = find_entities(Coded(labels, predicted), last)
     _, in_wanted, in_given = np.intersect1d(wanted.starts, given.starts, assume_unique=True, return_indices=True)
-    matched = wanted.classes.ids[in_wanted]
-    right = matched[(wanted.ends[in_wanted] == given.ends[in_given]) & (matched == given.classes.ids[in_given])]
+    # These are of the entities that start at the same token on both sides.
+    class_ids = wanted.classes.ids[in_wanted]
+    same_end = wanted.ends[in_wanted] == given.ends[in_given]
+    same_class = class_ids == given.classes.ids[in_given]
+    right = class_ids[same_end & same_class]
     classes = [name.decode() for name in wanted.classes.values]
     # counts: (3, classes), the entities that are right, gold and predicted
     counts = np.array(

@@ -1,7 +1,7 @@
 """Reads files to be compared as arrays of numbers, and lines two of them up."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -50,8 +50,17 @@ class LabelledPart(NamedTuple):
         return cls(table, table.source_lines(np.arange(len(table))), label_column(table, column))
 
 
+class _NumberedPart(NamedTuple):
+    """A block's share of the arrays of a `Tagged`."""
+
+    forms: Index
+    labels: Index
+    last: Mask
+    lines: Index
+
+
 class Names:
-    """The strings behind the numbers, which all the files of one comparison share."""
+    """The strings behind the numbers, which all the files of one comparison share. Number 0 is the empty string."""
 
     def __init__(self) -> None:
         self.forms: list[str] = []
@@ -64,29 +73,32 @@ class Names:
         parts = []
         for table in read_tables([path], reader):
             column = column or (field if table.conllu else None)
-            parts.append(self._labelled(LabelledPart.of(table, column)))
-        return replace(self._whole(path, parts), column=column)
+            parts.append(self._numbered(LabelledPart.of(table, column)))
+        return _joined(path, parts, column)
 
     def of_parts(self, source: str, parts: Iterable[LabelledPart], column: str | None) -> Tagged:
         """The same for labels that are in memory."""
-        return replace(self._whole(source, list(map(self._labelled, parts))), column=column)
+        return _joined(source, list(map(self._numbered, parts)), column)
 
     def read_words(self, path: str, reader: Reader) -> Tagged:
         """The tokens alone. In text, spaces part them and a line is a sentence."""
-        parts = [self._part(tokens, lines, np.zeros(len(lines), np.intp)) for tokens, lines in _words(path, reader)]
-        return self._whole(path, parts)
+        parts = []
+        for tokens, lines in _words(path, reader):
+            no_labels = np.zeros(len(lines), np.intp)
+            parts.append(_NumberedPart(self._forms.lookup(tokens.forms), no_labels, tokens.last, lines))
+        return _joined(path, parts)
 
-    def _labelled(self, part: LabelledPart) -> tuple[Index, ...]:
-        return self._part(part.tokens, part.lines, self._labels.lookup(part.labels))
+    def _numbered(self, part: LabelledPart) -> _NumberedPart:
+        forms = self._forms.lookup(part.tokens.forms)
+        labels = self._labels.lookup(part.labels)
+        return _NumberedPart(forms, labels, part.tokens.last, part.lines)
 
-    def _part(self, tokens: Tokens, lines: Index, labels: Index) -> tuple[Index, ...]:
-        return self._forms.lookup(tokens.forms), labels, tokens.last, lines
 
-    def _whole(self, path: str, parts: list[tuple[Index, ...]]) -> Tagged:
-        if not sum(len(part[0]) for part in parts):
-            raise InputError("holds no tokens", source_name(path))
-        forms, labels, last, lines = map(np.concatenate, zip(*parts, strict=True))
-        return Tagged(source_name(path), forms, labels, last, lines)
+def _joined(path: str, parts: list[_NumberedPart], column: str | None = None) -> Tagged:
+    if not any(len(part.forms) for part in parts):
+        raise InputError("holds no tokens", source_name(path))
+    forms, labels, last, lines = map(np.concatenate, zip(*parts, strict=True))
+    return Tagged(source_name(path), forms, labels, last, lines, column)
 
 
 def _words(path: str, reader: Reader) -> Iterator[tuple[Tokens, Index]]:
