@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
@@ -52,6 +54,27 @@ def test_vocabulary_survives_slot_collisions():
     vocabulary = Vocabulary(seen.extend)
     for _ in range(2):
         assert [seen[index] for index in vocabulary.lookup(Pieces.of([word.encode() for word in words]))] == words
+
+
+def test_vocabulary_finds_old_strings_as_its_table_grows():
+    words, seen = [f"w{number}" for number in range(40_000)], []
+    vocabulary = Vocabulary(seen.extend)
+    for size in (100, 5000, 10_000, 40_000, 200):
+        ids = vocabulary.lookup(Pieces.of([word.encode() for word in words[:size]]))
+        assert [seen[index] for index in ids] == words[:size]
+    assert sorted(seen) == sorted(["", *words])
+
+
+def test_a_vocabulary_of_few_strings_is_small():
+    strings = Pieces.of([b"%d" % number for number in range(500)])
+    tracemalloc.start()
+    try:
+        vocabulary = Vocabulary([].extend)
+        for _ in range(2):
+            vocabulary.lookup(strings)
+        assert tracemalloc.get_traced_memory()[1] < 1_000_000
+    finally:
+        tracemalloc.stop()
 
 
 def test_type_cache_starts_afresh_when_full(monkeypatch):

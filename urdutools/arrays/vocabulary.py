@@ -19,7 +19,10 @@ _HEAD_BYTES = 16
 _PAST_END = b"\xff"
 _NO_HEAD = 0xFEFEFEFEFEFEFEFE
 
-_SLOT_BITS = 20  # Several slots for each type that a cache holds, so that few types want the same one.
+# The table grows with the types, so that few of them want the same slot. At its largest it suits a full cache.
+_SLOTS_PER_TYPE = 16
+_FEWEST_SLOT_BITS = 16  # Enough for the first block, whose types are not known yet.
+_MOST_SLOT_BITS = 20
 _FREE = 0  # What a slot holds until a string claims it.
 _FIRST_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _SECOND_MULTIPLIER = np.uint64(0xC2B2AE3D27D4EB4F)
@@ -101,13 +104,13 @@ def _heads_of(strings: Pieces) -> Array:
     return heads
 
 
-def _slots_of(heads: Array) -> Index:
+def _slots_of(heads: Array, slot_bits: int) -> Index:
     """A multiplicative hash of each head, cut to its high bits."""
     hashes = heads[:, 0] * _FIRST_MULTIPLIER
     hashes ^= hashes >> _HIGH_TO_LOW
     hashes += heads[:, 1]
     hashes *= _SECOND_MULTIPLIER
-    hashes >>= np.uint64(64 - _SLOT_BITS)
+    hashes >>= np.uint64(64 - slot_bits)
     return hashes.view(np.intp)
 
 
@@ -132,7 +135,8 @@ class Vocabulary:
         self._small_intakes = 0
         self._ids = defaultdict(count(1).__next__, {b"": 0})  # An unknown string gets the next id.
         self._text_bytes = 0
-        self._table = np.zeros(1 << _SLOT_BITS, np.int32)  # For each slot, an id or _FREE.
+        self._slot_bits = _FEWEST_SLOT_BITS
+        self._table = np.zeros(1 << self._slot_bits, np.int32)  # For each slot, an id or _FREE.
         self._heads = Growing(np.uint64, 2)  # A row for each id, filled in if it claims a slot.
         self._heads.grow(1)[_FREE] = _NO_HEAD
         on_new([""])
@@ -145,13 +149,24 @@ class Vocabulary:
     def lookup(self, strings: Pieces) -> Index:
         if len(strings.starts) < _FEW_STRINGS:
             return self._lookup_in_dict(strings.list())
+        self._grow_table()
         heads = _heads_of(strings)
-        slots = _slots_of(heads)
+        slots = _slots_of(heads, self._slot_bits)
         ids = self._table.take(slots).astype(np.intp)
         missed = _differing_rows(self._heads.array.take(ids, axis=0), heads)
         if len(missed):
             ids[missed] = self._lookup_missed(strings.take(missed), heads.take(missed, axis=0), slots.take(missed))
         return ids
+
+    def _grow_table(self) -> None:
+        """One more bit parts each slot in two, so every id that has a slot still gets one."""
+        slot_bits = min((len(self._ids) * _SLOTS_PER_TYPE).bit_length(), _MOST_SLOT_BITS)
+        if slot_bits <= self._slot_bits:
+            return
+        ids = self._table.compress(self._table != _FREE)
+        self._slot_bits = slot_bits
+        self._table = np.zeros(1 << slot_bits, np.int32)
+        self._table[_slots_of(self._heads.array.take(ids, axis=0), slot_bits)] = ids
 
     def _lookup_missed(self, strings: Pieces, heads: Array, slots: Index) -> Index:
         """Asks the dict once for each string, however often it comes, and lets it claim a free slot."""
@@ -217,9 +232,8 @@ class TypeCache:
 
     LIMIT = 170_000  # The vocabulary's load above which all is forgotten, which bounds the memory.
 
-    def __init__(self, compute: Callable[[list[str]], tuple[Array, Index]], expected: Expected = tuple) -> None:
+    def __init__(self, compute: Callable[[list[str]], tuple[Array, Index]]) -> None:
         self._compute = compute
-        self._expected = expected
         self._clear()
 
     def _clear(self) -> None:
@@ -227,7 +241,7 @@ class TypeCache:
         self._rows = Growing(rows.dtype, *rows.shape[1:])
         self._starts = Growing(np.intp)  # For each type, its first row.
         self._counts = Growing(np.intp)  # For each type, its number of rows.
-        self._vocabulary = Vocabulary(self._add, self._expected)
+        self._vocabulary = Vocabulary(self._add)
 
     def _add(self, strings: list[str]) -> None:
         rows, counts = self._compute(strings)
