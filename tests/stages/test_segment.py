@@ -59,6 +59,18 @@ def test_a_verb_gets_the_same_tokens_typed_solid_or_apart(verb):
     assert segment(f"وہ {verb.replace(' ', '')} تو") == segment(f"وہ {verb} تو") == f"وہ {verb} تو"
 
 
+@pytest.mark.parametrize("verb", ["ہو گۓ", "آ جاۓ", "ہو گئ"])
+def test_a_verb_is_split_when_one_letter_stands_for_its_last_two(verb):
+    assert segment(f"وہ {verb.replace(' ', '')} تو") == segment(f"وہ {verb} تو") == f"وہ {verb} تو"
+
+
+@pytest.mark.parametrize(
+    ("verb", "auxiliary"), [("نکال", "گۓ"), ("نکال", "گئ"), ("سنبھال", "لیۓ"), ("کر", "دیاااا"), ("ہو", "گیاااا")]
+)
+def test_an_oddly_spelt_verb_is_cut_nowhere_but_before_its_auxiliary(verb, auxiliary):
+    assert segment(verb + auxiliary) in (verb + auxiliary, f"{verb} {auxiliary}")
+
+
 def test_a_gap_beside_a_compound_is_judged_by_the_nearest_member():
     correct = f"وہ آئے اور زیادہ{ZWNJ}تر خاموش رہے"
     assert segment(correct.replace("اور ", "اور")) == correct

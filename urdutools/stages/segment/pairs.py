@@ -11,7 +11,7 @@ from urdutools.stages.segment.answers import Answers
 from urdutools.stages.segment.counts import STEPS_PER_BIT, WordCounts
 from urdutools.stages.segment.letters import Letters, Spellings
 from urdutools.stages.segment.parts import SHORTEST_STEM
-from urdutools.stages.segment.verbs import Analysis, counts_allow
+from urdutools.stages.segment.verbs import Analysis, counts_allow, has_short_ending
 
 NO, PERHAPS, SURELY = range(3)  # Whether a pair is one word: a judge decides the second, and a rule the third.
 
@@ -61,6 +61,7 @@ class PairJoiner:
         left_lengths = Letters.of([left for left, _ in halves]).lengths
         spaces = letters.starts + left_lengths
         may_be_solid = counts_allow(letters, self._word_counts, letters.starts, spaces, letters.ends)
+        may_be_solid |= has_short_ending(letters, letters.ends)
         may_be_future = np.array([right in _FUTURE_SIGNS for _, right in halves])
         if not (may_be_solid | may_be_future).any():
             return may_be_solid

@@ -8,7 +8,7 @@ from urdutools.arrays.pieces import ranges
 from urdutools.arrays.types import Array, Index, Mask
 from urdutools.arrays.unicode import character_table
 from urdutools.grammar.analyser import VERBS, analyser
-from urdutools.script.letters import BARI_YEH, NON_JOINERS
+from urdutools.script.letters import BARI_YEH, NON_JOINERS, YEH, YEH_HAMZA
 from urdutools.stages.segment.counts import STEPS_PER_BIT, WordCounts
 from urdutools.stages.segment.letters import Letters
 
@@ -21,6 +21,22 @@ _RARE_LEVEL = 1 + STEPS_PER_BIT
 _SHORTEST_RARE_STEM = 3
 _CONJUNCTIVE = "کر"
 _IS_NON_JOINER = character_table(NON_JOINERS)
+# At the end of a word, phone keyboards draw each of these as two letters. The counts have the two.
+_SHORT_ENDINGS = {
+    "\N{ARABIC LETTER YEH BARREE WITH HAMZA ABOVE}": YEH_HAMZA + BARI_YEH,
+    YEH_HAMZA: YEH_HAMZA + YEH,
+}
+_IS_SHORT_ENDING = character_table("".join(_SHORT_ENDINGS))
+
+
+def has_short_ending(letters: Letters, ends: Index) -> Mask:
+    """The counts cannot rule out a verb that is spelt so, until `Analysis` has spelt it in full."""
+    return _IS_SHORT_ENDING.take(letters.codes.take(ends - 1), mode="clip")
+
+
+def _spelt_in_full(word: str) -> str:
+    last = word[-1:]
+    return word[:-1] + _SHORT_ENDINGS[last] if last in _SHORT_ENDINGS else word
 
 
 def counts_allow(
@@ -46,14 +62,16 @@ def may_be_verbs(letters: Letters, word_counts: WordCounts, starts: Index, ends:
     owners = np.arange(len(starts)).repeat(gap_counts)
     slots = ranges(starts + 1, gap_counts)
     allowed = counts_allow(letters, word_counts, starts.take(owners), slots, ends.take(owners))
-    return np.bincount(owners[allowed]).nonzero()[0]
+    may_be_verb = has_short_ending(letters, ends)
+    may_be_verb[owners[allowed]] = True
+    return may_be_verb.nonzero()[0]
 
 
 class Analysis:
     """What the grammar says of some words of Urdu letters. Each part is worked out when it is first needed."""
 
     def __init__(self, words: list[str], word_counts: WordCounts) -> None:
-        self._words = words
+        self._words = list(map(_spelt_in_full, words))
         self._word_counts = word_counts
         self._grammar = analyser()
         self._keys = self._grammar.keys(words)
@@ -97,6 +115,11 @@ class Analysis:
         slots = np.maximum(ends - solid.auxiliary_sizes, starts)
         is_verb = counts_allow(letters, self._word_counts, starts, slots, ends, self._is_listed().take(found))
         is_verb &= (slots > starts) & ~self.stays_whole.take(found)
+        # An auxiliary's size counts the letters of the key, which has fewer if one was stretched.
+        lost_letters = (self._keys.lengths != letters.lengths).take(found)
+        if lost_letters.any():
+            ends_as_key = letters.hash(slots, ends) == self._keys.endings(found, solid.auxiliary_sizes)
+            is_verb &= ends_as_key | ~lost_letters
         # Of two ways to cut a word, the commoner pair wins.
         apart = self._word_counts.pair_level(letters.hash(starts, slots), letters.hash(slots, ends))
         order = apart.argsort(kind="stable")
