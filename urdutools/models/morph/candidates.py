@@ -170,7 +170,6 @@ class Candidates:
             if correction.lemma:
                 same = [lemma_of(spellings[word], key, edits.values[edit]) == correction.lemma for edit in own["edit"]]
                 kept[rows] = same if any(same) else True
-                own["prior"] *= kept[rows]
                 own["edit"] = edits((WHOLE, correction.lemma))
             own["features"] = [
                 bundles(with_features(bundles.values[old], correction.features)) for old in own["features"]
