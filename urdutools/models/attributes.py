@@ -19,7 +19,7 @@ SPELLING_ATTRIBUTES = re.compile(r"x|length|shape|(prefix|suffix)([1-9])")
 
 _SHAPE_CODES = hash_strings(SHAPE_NAMES)
 _LONGEST = 200  # Models see no more of a token than its ends, of this many characters together.
-_SHORT_AFFIXES = np.arange(1, 5)[:, None]
+_SHORT_AFFIX_SIZES = np.arange(1, 5)[:, None]  # Most models read all these, so they are hashed in one step.
 _IS_LETTER = character_table(URDU_LETTERS)
 
 
@@ -61,8 +61,8 @@ class Words:
 
     @cached_property
     def _short_affixes(self) -> dict[str, Codes]:
-        """(sizes, words) for each side. Most models read them all."""
-        return {side: self.affixes(side, _SHORT_AFFIXES) for side in ("prefix", "suffix")}
+        """(sizes, words) for each side."""
+        return {side: self.affixes(side, _SHORT_AFFIX_SIZES) for side in ("prefix", "suffix")}
 
     def attribute(self, name: str) -> Codes:
         if name == "x":
@@ -73,7 +73,9 @@ class Words:
             return _SHAPE_CODES.take(self.shapes)
         side = name[:-1]
         size = int(name[-1])
-        return self._short_affixes[side][size - 1] if size <= len(_SHORT_AFFIXES) else self.affixes(side, size)
+        if size <= len(_SHORT_AFFIX_SIZES):
+            return self._short_affixes[side][size - 1]
+        return self.affixes(side, size)
 
 
 class WordTable:

@@ -62,7 +62,9 @@ class Decoder:
         scores[constrained] += self._constraints.penalties.take(rules.take(constrained), axis=0)
         candidates = prune(scores, self._width, self._margin)
         if self._width == len(self.labels):
-            candidates[candidates[:, -1] != candidates[:, 0]] = np.arange(self._width)  # Quickest if all are alike.
+            # Viterbi is quickest if the words that may take any label all list them in the same order.
+            takes_any_label = candidates[:, -1] != candidates[:, 0]
+            candidates[takes_any_label] = np.arange(self._width)
         rows = self._frequent.find(words.hashes)
         listed = (rows < self._frequent.size) & (rules == 0)
         candidates[listed] = self._listed[rows[listed]]

@@ -15,7 +15,7 @@ from urdutools.models.scorers.scorer import Emissions
 # These bound a batch's memory: the scores of one step's transitions, and those of all steps' states.
 _MOST_STEP_SCORES = 1 << 20
 _MOST_BATCH_SCORES = 1 << 23
-_FEW_COLUMNS = 100  # Beyond these, four passes over the scores are quicker than one argmax.
+_FEW_RUNS = 100  # For more, several whole-array steps are quicker than numpy's argmax down so short an axis.
 _RESCALE_STEPS = 64  # Scores are brought back to zero this often, which keeps float32 exact enough in a long run.
 
 
@@ -45,8 +45,8 @@ def viterbi(candidates: Index, emissions: Emissions, transitions: Scores) -> Ind
         steps = Steps(starts.take(batch), lengths.take(batch))
         by_row = candidates.take(steps.positions, axis=0)
         # choices, and their emission scores: (candidates, rows of `steps`)
-        if width == len(transitions) - 1 and (by_row == np.arange(width, dtype=by_row.dtype)).all():
-            # Nothing is pruned, so one column serves all rows, and a step looks its transitions up only once.
+        if _is_unpruned(by_row, transitions):
+            # One column serves all rows, so a step looks its transitions up only once.
             choices = np.arange(width)[:, None]
             scores = emissions(steps.positions, None)
         else:
@@ -55,6 +55,12 @@ def viterbi(candidates: Index, emissions: Emissions, transitions: Scores) -> Ind
         # No name holds the lattice, so that it is freed before the next batch's is built.
         _trace_back(_forward(steps, choices, scores, transitions, labels), steps, choices, transitions, labels)
     return labels
+
+
+def _is_unpruned(candidates: Index, transitions: Scores) -> bool:
+    """Whether every row lists all the labels, in order."""
+    width = candidates.shape[1]
+    return width == len(transitions) - 1 and bool((candidates == np.arange(width, dtype=candidates.dtype)).all())
 
 
 def _undecided(candidates: Index, order: int) -> Mask:
@@ -111,7 +117,8 @@ def _trace_back(lattice: list[_States], steps: Steps, choices: Index, transition
     """
     lag = transitions.ndim - 2  # How far a state's oldest label lies behind its newest.
     table = transitions.ravel()
-    choices = np.broadcast_to(choices, (len(choices), len(steps.positions))) if choices.shape[1] == 1 else choices
+    if choices.shape[1] == 1:
+        choices = np.broadcast_to(choices, (len(choices), len(steps.positions)))
     next_labels = labels[1:]
     all_runs = np.arange(steps.counts[0])
     # The candidates picked for the state's newer labels, oldest first. A run ends in certain ones, numbered 0.
@@ -129,16 +136,18 @@ def _trace_back(lattice: list[_States], steps: Steps, choices: Index, transition
         path_scores = table.take(offsets + next_labels.take(positions), mode="clip")
         path_scores += scores
         picks = _best_rows(path_scores)
-        oldest = slice(steps.slices[step - lag].start, None)
-        labels[steps.positions[oldest][:run_count]] = choices[:, oldest][picks, run_numbers]
+        first_row = steps.slices[step - lag].start
+        oldest_rows = slice(first_row, first_row + run_count)
+        labels[steps.positions[oldest_rows]] = choices[:, oldest_rows][picks, run_numbers]
         if lag:
             newer_picks[1:, :run_count] = newer_picks[:-1, :run_count]
             newer_picks[0, :run_count] = picks
 
 
 def _best_rows(scores: Scores) -> Index:
-    """An argmax down each column, which gives a tie to the last."""
-    if scores.shape[1] < _FEW_COLUMNS:
+    """An argmax down each column of `scores` (candidates, runs), which gives a tie to the last."""
+    if scores.shape[1] < _FEW_RUNS:
         return len(scores) - 1 - scores[::-1].argmax(axis=0)
     is_best = scores == np.maximum.reduce(scores)
-    return np.maximum.reduce(is_best * np.arange(len(scores), dtype=np.int16)[:, None]).astype(np.intp)
+    row_numbers = np.arange(len(scores), dtype=np.int16)[:, None]
+    return np.maximum.reduce(is_best * row_numbers).astype(np.intp)
