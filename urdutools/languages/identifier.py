@@ -80,7 +80,8 @@ class TypeScores:
             is_repeat = np.diff(types.take(words), prepend=-1) == 0
             opens = np.diff(stretches.take(places), prepend=-1) > 0
             scores[is_repeat & ~opens] //= _REPEAT_DIVISOR
-            follows_pause = np.diff((kinds == Kind.PAUSE).cumsum().take(places), prepend=0) > 0
+            pauses_before = (kinds == Kind.PAUSE).cumsum().take(places)
+            follows_pause = np.diff(pauses_before, prepend=0) > 0
             languages[words] = _search(scores, opens, follows_pause)
         return languages
 
@@ -93,7 +94,8 @@ def _search(scores: Array, opens_stretch: Mask, follows_pause: Mask) -> Index:
     """Each word's language: Urdu, or the one that its stretch has most signs of. scores: (words, languages)."""
     firsts = opens_stretch.nonzero()[0]
     sizes = np.diff(firsts, append=len(scores))
-    rivals = np.add.reduceat(np.maximum(scores, 0), firsts, dtype=np.int32).argmax(axis=1).repeat(sizes)
+    signs = np.add.reduceat(np.maximum(scores, 0), firsts, dtype=np.int32)  # (stretches, languages)
+    rivals = signs.argmax(axis=1).repeat(sizes)
     rival_scores = scores[np.arange(len(scores)), rivals].astype(np.int32)
     rival_scores[firsts] -= _COST_AT_STOP
     rival_scores[firsts + sizes - 1] -= _COST_AT_STOP

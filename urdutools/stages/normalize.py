@@ -80,7 +80,10 @@ class Normalizer:
         return Tokenizer(lines=True)
 
     def _suspects(self, data: bytes) -> Index:
-        """The positions of the characters that could change. A mark that stays can change only places with the next."""
+        """The positions of the characters that could change.
+
+        A diacritic that is kept counts only before another special character, with which NFC may swap it.
+        """
         positions = self._sieve(data)
         if not len(positions):
             return positions

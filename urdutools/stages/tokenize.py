@@ -80,11 +80,12 @@ class Tokenizer:
     ) -> tuple[Index, Index]:
         """The part of each chunk that the pattern needs. Far fewer of these are distinct than of whole chunks.
 
-        It is all from the letter before the first special character to the second letter after the last.
+        It runs from the letter before the first special character to the second letter after the last.
+        The letters beyond those only lengthen its first and last token.
         """
         before = first_specials - _PLAIN_BYTES
-        second_after = last_specials + _CHARACTER_BYTES.take(np.frombuffer(data, np.uint8).take(last_specials))
-        second_after += _PLAIN_BYTES
+        first_bytes = np.frombuffer(data, np.uint8).take(last_specials)
+        second_after = last_specials + _CHARACTER_BYTES.take(first_bytes) + _PLAIN_BYTES
         before_is_letter, after_is_letter = ~self._non_letters.at(data, np.array([before, second_after]))
         core_starts = np.where(before_is_letter, np.maximum(before, starts), starts)
         core_ends = np.where(after_is_letter, np.minimum(second_after + _PLAIN_BYTES, ends), ends)

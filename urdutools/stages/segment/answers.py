@@ -55,8 +55,9 @@ class Answers:
         spaces = (pairs.before == SPACE).nonzero()[0]
         lines = pairs.line_of(spaces)
         bits = _BITS.take(spaces - pairs.starts.take(lines), mode="clip")
+        is_known_to_close = (self._closes.take(rows.take(lines)) & bits) > 0
         closes = np.zeros(len(rows), bool)
-        closes[lines] = ~is_ready.take(lines) | (self._closes.take(rows.take(lines)) & bits > 0)
+        closes[lines] = is_known_to_close | ~is_ready.take(lines)  # The labeller then rules on those not ready.
         asked = (closes & ~is_ready).nonzero()[0]
         if len(asked):
             letters = pairs.take(asked)
@@ -64,7 +65,10 @@ class Answers:
         return closes
 
     def _ready_rows(self, letters: Letters, gap: int) -> tuple[Index, Mask]:
-        """Each line's row in the word list, and whether its answer is there. It is not if more than `gap` was typed."""
+        """Each line's row in the word list, and whether its answer is ready.
+
+        Answers are stored for lines of letters alone, if `gap` is NOTHING, and with one space, if it is SPACE.
+        """
         rows = self._words.find(letters.line_hashes)
         has_that_gap = np.add.reduceat(letters.before, letters.starts) == gap
         return rows, self._is_ready.take(rows) & has_that_gap
@@ -77,8 +81,8 @@ def ready_answers(label: Labeller, word_counts: WordCounts, forms: Iterable[str]
     rows = word_counts.words.find(letters.line_hashes)
     fitting = ((rows < size) & (letters.lengths <= _MOST_LETTERS)).nonzero()[0]
     rows, firsts = np.unique(rows.take(fitting), return_index=True)
-    starts = letters.starts.take(fitting.take(firsts))
-    words = letters.spelt(starts, starts + letters.lengths.take(fitting.take(firsts)))
+    distinct = fitting.take(firsts)
+    words = letters.spelt(letters.starts.take(distinct), letters.ends.take(distinct))
 
     answers = Answers(label, word_counts)
     cuts = np.zeros(size, np.uint16)
@@ -91,7 +95,8 @@ def ready_answers(label: Labeller, word_counts: WordCounts, forms: Iterable[str]
         places = slots - letters.starts.take(lines)
         pairs = [f"{word[:place]} {word[place:]}" for word in batch for place in range(1, len(word))]
         is_cut = answers.cuts(letters, np.ones(len(batch), bool)).take(slots)
+        is_closed = answers.closes(Letters.of(pairs))
         np.add.at(cuts, rows.take(start + lines), _BITS.take(places) * is_cut)
-        np.add.at(closes, rows.take(start + lines), _BITS.take(places) * answers.closes(Letters.of(pairs)))
+        np.add.at(closes, rows.take(start + lines), _BITS.take(places) * is_closed)
     is_ready = np.bincount(rows, minlength=size).astype(np.uint8)
     return {"answers.ready": is_ready, "answers.cuts": cuts, "answers.closes": closes}

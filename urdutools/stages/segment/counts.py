@@ -11,7 +11,7 @@ from urdutools.models.model import key_index, stored, stored_index
 STEPS_PER_BIT = 4  # Levels for each doubling of a count.
 _HALF_HASH_BITS = np.uint64(32)
 _ZERO = np.zeros(1, np.uint64)
-_SIEVE_BITS = 20  # The hashes of a full word list have under a tenth of the beginnings of this length.
+_SIEVE_BITS = 20  # The sieve reads a hash's high bits. With so many, under a tenth of unlisted strings get through.
 _SIEVE_SHIFT = np.uint64(64 - _SIEVE_BITS)
 
 

@@ -35,8 +35,9 @@ class Segmenter:
         spare_foreign = is_bundled(model) and not choices.from_scratch
         self._identifier = Identifier() if spare_foreign and choices.compounds else None
         whole = [entry.lstrip("!") for entry in choices.words if len(entry.split()) == 1]
-        joined = [entry for entry in choices.words if len(entry.split()) > 1 and not entry.startswith("!")]
-        apart = [entry[1:] for entry in choices.words if len(entry.split()) > 1 and entry.startswith("!")]
+        phrases = [entry for entry in choices.words if len(entry.split()) > 1]
+        joined = [phrase for phrase in phrases if not phrase.startswith("!")]
+        apart = [phrase[1:] for phrase in phrases if phrase.startswith("!")]
         with reading(model.name):
             if not isinstance(model.header, SegmentHeader):
                 raise InputError("is not a segment model; make one with urdu-train --task segment", model.name)
@@ -44,13 +45,19 @@ class Segmenter:
             part = model.part("scratch" if choices.from_scratch else "repair")
             label = MaximumMatching(word_counts) if choices.method == "maxmatch" else GapModel(part, word_counts)
             self._cut: Callable[[Tokens, Mask, Mask], Cuts]
-            kept = [*whole, *model.header.protected]
             if choices.from_scratch:
                 self._cut = FromScratch(label, whole)
             else:
                 verdicts = verdicts_of(model, word_counts) if choices.method == "crf" else {}
-                ready = part.arrays if choices.method == "crf" else None
-                proposer = Proposer(label, word_counts, kept, apart, bool(verdicts), ready, spare_foreign)
+                proposer = Proposer(
+                    label,
+                    word_counts,
+                    protected=[*whole, *model.header.protected],
+                    apart=apart,
+                    by_grammar=bool(verdicts),
+                    ready=part.arrays if choices.method == "crf" else None,
+                    spare_foreign=spare_foreign,
+                )
                 self._cut = Repairer(proposer, verdicts)
             self._compounder = None
             if choices.compounds:
@@ -83,10 +90,17 @@ class Segmenter:
             if self._identifier:
                 is_ours = ~is_foreign(self._identifier(tokens.forms, tokens.bounds))
                 spaced = spaced & is_ours & np.roll(is_ours, -1)
-            lasts = cuts.last_pieces
-            owners = cuts.owners.take(lasts)
-            neighbours = (owners == cuts.owners.take(lasts + 1, mode="clip")) & (lasts + 1 < len(cuts.owners))
-            cuts = cuts.joined(lasts[self._compounder(cuts.words()) & (neighbours | spaced.take(owners))])
+            is_joined = self._compounder(cuts.words()) & _may_join(cuts, spaced)
+            cuts = cuts.joined(cuts.last_pieces[is_joined])
         if watch:
             watch(cuts)
         return cuts
+
+
+def _may_join(cuts: Cuts, spaced: Mask) -> Mask:
+    """Whether each word was cut from the next one, or ends a token that is `spaced`."""
+    lasts = cuts.last_pieces
+    owners = cuts.owners.take(lasts)
+    has_next = lasts + 1 < len(cuts.owners)
+    was_cut = has_next & (owners == cuts.owners.take(lasts + 1, mode="clip"))
+    return was_cut | spaced.take(owners)

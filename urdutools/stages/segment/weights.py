@@ -39,8 +39,9 @@ class GapWeights:
         self._hasher = Hasher([each for each in templates if each not in small])
         self._cells = sorted({cell for template in small for cell in template.cells})
 
-        # A template's row is so many for each step in each cell's category, plus its first row, in the last column.
-        # These are floats, which numpy multiplies faster, and which are exact at this size.
+        # A feature's row in the table is its template's first row, plus each cell's category times a stride.
+        # strides: (small templates, cells + 1), with the first rows in the last column, so that one product finds all.
+        # They are floats, which numpy multiplies faster, and which are exact at this size.
         self._strides = np.zeros((len(small), len(self._cells) + 1), np.float32)
         hashes = [np.zeros(0, np.uint64)]
         for number, template in enumerate(small):
