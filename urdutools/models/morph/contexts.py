@@ -77,7 +77,8 @@ class Contexts:
     def __call__(self, codes: Index, slots: Index) -> Index:
         """From the codes of the padded sentences to (PLACES, slots): each context's column among all places' codes."""
         contexts = np.empty((len(PLACES), len(slots)), np.intp)
-        for place, found in enumerate(self._by_place(codes.astype(np.intp), slots)):  # Else each look-up converts them.
+        codes = codes.astype(np.intp)  # Once, as otherwise each look-up converts them.
+        for place, found in enumerate(self._by_place(codes, slots)):
             np.add(found, place * self.size, out=contexts[place])
         return contexts
 

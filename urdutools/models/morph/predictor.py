@@ -90,7 +90,8 @@ class MorphPredictor:
         has_voice = HAS_VOICE.take(upos)
         ambiguous = ((counts > 1) | has_voice).nonzero()[0]
         # With the longest lists of candidates first, the tokens that have an nth candidate are a slice.
-        ambiguous = ambiguous.take((-counts.take(ambiguous)).astype(np.int16).argsort(kind="stable"))
+        negated_counts = -counts.take(ambiguous).astype(np.int16)  # A narrow type makes the sort a radix sort.
+        ambiguous = ambiguous.take(negated_counts.argsort(kind="stable"))
         voices = np.zeros(len(tokens), np.intp)
         certainty = np.ones(len(tokens))
         if len(ambiguous):
@@ -117,8 +118,9 @@ class MorphPredictor:
 
     def _scores_by_rank(self, contexts: Index, firsts: Index, counts: Index) -> list[Scores]:
         """Item `n` has the score of candidate `n` of each token that has so many. `counts` descends."""
+        sizes = (-counts).searchsorted(-np.arange(counts[0]))  # By rank, the tokens that have such a candidate.
         scores = []
-        for rank, size in enumerate((-counts).searchsorted(-np.arange(counts[0])).tolist()):
+        for rank, size in enumerate(sizes.tolist()):
             rows = firsts[:size] + rank
             in_context = self._chooser.scores(contexts[:, :size], self._candidates.bundles.array.take(rows))
             scores.append(in_context + self._candidates.priors.array.take(rows))
