@@ -16,7 +16,7 @@ from urdutools.formats.documents import Origin
 from urdutools.formats.exports.collection import exporting
 from urdutools.formats.exports.excerpt import packed
 from urdutools.formats.headers import with_header
-from urdutools.formats.jsonl import Records, read_documents
+from urdutools.formats.jsonrecords import Records, read_documents
 from urdutools.formats.labels import label_column
 from urdutools.formats.reader import Reader
 from urdutools.formats.registry import Format, Reads, Writes, format_named, format_of_path

@@ -8,7 +8,7 @@ from typing import IO
 from urdutools.errors import OptionError
 from urdutools.formats.dumps import BINARY_DUMPS, DUMPS
 from urdutools.formats.dumps.records import DocumentTable, Numbered, Returned, TableWriter
-from urdutools.formats.jsonl import read_documents
+from urdutools.formats.jsonrecords import read_documents
 from urdutools.streams.blocks import Block, Layout
 
 _PLACE = re.compile(rb'\{"#row":\[(\d+),(\d+)\]')
