@@ -7,6 +7,7 @@ from typing import NamedTuple
 from urdutools.corpus.documents import Documents
 from urdutools.formats.dumps.records import DocumentTable
 from urdutools.formats.dumps.sources import Sources
+from urdutools.formats.headers import headers_clash
 from urdutools.formats.table import Table, read_table
 from urdutools.streams.blocks import Layout
 
@@ -25,7 +26,7 @@ def read_records(paths: Sequence[str], sources: Sources) -> Records:
     documents = Documents()
     for block in sources.blocks(paths):
         block.check_decoded()
-        alike = _kind(block.layout) == _kind(layout)
+        alike = _kind(block.layout) == _kind(layout) and not headers_clash(layout.header, block.layout.header)
         if texts and block.data.strip() and not alike:
             raise block.error("its format or columns differ from those of the file before it", 0)
         if block.layout.multiline:

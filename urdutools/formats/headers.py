@@ -1,6 +1,7 @@
 """Tells a header row from the rows of tokens."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from urdutools.errors import InputError
@@ -10,8 +11,11 @@ FORM_NAMES = {"word", "words", "token", "tokens", "form", "text", "لفظ", "ا�
 TAG_NAMES = {"tag", "tags", "pos", "upos", "xpos", "label", "labels", "postag", "postags", "ٹیگ"}
 ANNOTATION_NAMES = TAG_NAMES | {"lemma", "feats", "ner"}
 TAG = re.compile(r"[A-Z][A-Z0-9_$.+-]*$")
+OTHER_HEADER = "a header comes again with other columns; give the files to urdu-convert without joining them"
 
 HEADER_LINES = 5  # A title, a subtitle and blank lines may stand above a header.
+_FIELD_NAMES = {"lemma", "feats", "ner", "pos", "upos", "xpos"}  # Unlike `tag`, each says what its column holds.
+_SYNONYMS = ({"pos", "upos"}, {"pos", "xpos"})
 _PADDED = re.compile(r"^[^\t\n]+\t+$", re.MULTILINE)
 
 
@@ -28,6 +32,16 @@ def is_usual_header(cells: list[str]) -> bool:
     """Whether a row names its columns so plainly that it is a header wherever it stands."""
     first, *others = map(plain_name, cells or [""])
     return first in {"id", *FORM_NAMES} and not ANNOTATION_NAMES.isdisjoint(others)
+
+
+def headers_clash(first: Sequence[str], later: Sequence[str]) -> bool:
+    """Whether rows that stand under the later header would be misread under the first."""
+    first_names = _names(first)
+    for ours, theirs in zip(first_names, _names(later), strict=False):
+        pair = {ours, theirs}
+        if ours != theirs and (theirs in first_names or (pair <= _FIELD_NAMES and pair not in _SYNONYMS)):
+            return True
+    return False
 
 
 def with_header(layout: Layout, width: int, lines: list[str], source: str) -> Layout:
@@ -62,7 +76,7 @@ def _stands_out(cells: list[str], below: list[list[str]]) -> bool:
     return heads_tags and form.isascii() == last.isascii() and not last.isupper()
 
 
-def _names(cells: list[str]) -> tuple[str, ...]:
+def _names(cells: Sequence[str]) -> tuple[str, ...]:
     """Of two columns with one name, the later keeps it: that is the one which a tagger added."""
     names = list(map(plain_name, cells))
     return tuple(f"{name}{place}" if name in names[place:] else name for place, name in enumerate(names, 1))

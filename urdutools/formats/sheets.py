@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from urdutools.errors import InputError, OptionError
 from urdutools.formats.fields import own_field
-from urdutools.formats.headers import ANNOTATION_NAMES, FORM_NAMES, TAG_NAMES, plain_name
+from urdutools.formats.headers import ANNOTATION_NAMES, FORM_NAMES, OTHER_HEADER, TAG_NAMES, headers_clash, plain_name
 from urdutools.formats.rows import Row, tables_of
 from urdutools.formats.spool import spooled
 from urdutools.formats.table import Table
@@ -16,6 +16,7 @@ from urdutools.formats.table import Table
 _SENTENCE_NAMES = {"sentence", "sentenceid", "sentid", "sentenceno", "sentencenumber"}
 _HEAD_ROWS = 30  # Enough for a title, a header, and the first tokens after them.
 _SPOOLED_ROWS = 10_000  # Rows are set aside in batches, as one at a time is slow.
+_AROUND_TITLE = ' "\N{ZERO WIDTH NO-BREAK SPACE}'  # After a byte order mark, quotes are read as part of the cell.
 _NUMBERS = re.compile(r" *\d[\d,.% ]*")
 
 
@@ -54,6 +55,7 @@ class Sheet:
         head = [(number, [cell.strip() for cell in cells]) for number, cells in islice(rows, _HEAD_ROWS)]
         header = _find_header(head, {plain_name(name) for name in wanted if not name.isdecimal()}, source)
         self._titles = header.titles
+        self._lower_titles = {title.lower() for title in header.titles}
         self._names = list(map(plain_name, header.titles))
         self._rows: Iterator[Row] = chain(head[header.first_token :], rows)
         # A place is the index of a column. This one's value changes where a sentence starts.
@@ -95,6 +97,18 @@ class Sheet:
         self._rows = chain(first, chain.from_iterable(spool))
         return used
 
+    def _repeats_header(self, number: int, cells: list[str]) -> bool:
+        """Files joined by cat keep their header rows, each after its byte order mark."""
+        if cells[0].strip(_AROUND_TITLE).lower() not in self._lower_titles:  # This rules out nearly all rows cheaply.
+            return False
+        names = list(filter(None, map(plain_name, cells)))
+        own_names = list(filter(None, self._names))
+        if len(names) < 2 or sorted(names) != sorted(own_names):  # One name alone may as well be a word.
+            return False
+        if headers_clash(own_names, names):
+            raise InputError(OTHER_HEADER, self._source, number)
+        return True
+
     def _token_rows(self) -> Iterator[Row]:
         """The wanted cells of each token, and an empty row between sentences."""
         sentence = ""
@@ -102,7 +116,7 @@ class Sheet:
         totals = _Totals()
         padding = [""] * (max(*self._places, self._sentence_place or 0) + 1)
         for number, cells in self._rows:
-            if not "".join(cells).strip():
+            if not "".join(cells).strip() or self._repeats_header(number, cells):
                 yield number, []
                 continue
             cells = cells + padding

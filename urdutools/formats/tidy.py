@@ -10,7 +10,15 @@ import numpy as np
 from urdutools.arrays.pieces import Pieces, join, splice, windows
 from urdutools.arrays.types import Index, Mask
 from urdutools.formats.grid import Grid
-from urdutools.formats.headers import FORM_NAMES, TAG_NAMES, cells_of, is_usual_header, plain_name
+from urdutools.formats.headers import (
+    FORM_NAMES,
+    OTHER_HEADER,
+    TAG_NAMES,
+    cells_of,
+    headers_clash,
+    is_usual_header,
+    plain_name,
+)
 from urdutools.streams.blocks import Block, Layout
 
 _BOM = re.compile(rb"^(?:\xef\xbb\xbf)++(?!\t)", re.MULTILINE)
@@ -59,12 +67,16 @@ def _without_headers(lines: Lines) -> Lines | None:
     header = block.layout.header
     names = {*FORM_NAMES, *header[:1]}
     spellings = {spelling.encode() for name in names for spelling in (name, name.title(), name.upper())}
-    places = grid.lines.take(_opening_like(grid, spellings))
+    suspects = _opening_like(grid, spellings)
+    places = grid.lines.take(suspects)
     rows = places.list()
     headers = {row for row in set(rows) if _is_header(cells_of(row.decode(errors="replace")), header)}
     headers = {row for row in headers if not _ends_in_tag(row, block)}
     if not headers:
         return None
+    clashing = {row for row in headers if headers_clash(header, cells_of(row.decode(errors="replace")))}
+    if clashing:
+        raise block.error(OTHER_HEADER, numbers[suspects[min(map(rows.index, clashing))]])
     places = places.take(np.array([row in headers for row in rows]).nonzero()[0])
     blanks = Pieces.of([b""] * len(places.starts))
     return lines.rewritten(splice(grid.data, (places.starts, places.ends, [blanks])), numbers)

@@ -8,6 +8,7 @@ from click.core import ParameterSource
 
 from urdutools.errors import InputError, OptionError
 from urdutools.formats.dumps import DUMPS, FOLDER
+from urdutools.formats.headers import headers_clash
 from urdutools.formats.registry import EXPORTS
 from urdutools.streams.blocks import Block
 
@@ -38,6 +39,7 @@ def fitting(blocks: Iterable[Block]) -> Iterator[Block]:
                 cause = f"would be written unlike {first.source}; run the two apart, or choose a format with --to"
                 raise InputError(cause, block.source)
             if first and block.heading:
+                _check_header(block, first, context)
                 block = replace(block, heading=b"")
             first = first or replace(block, data=b"")
         yield block
@@ -49,6 +51,12 @@ def _output(block: Block, context: click.Context) -> tuple[str, int]:
     tokenizes = "lines" in context.params
     format = block.layout.output or context.params.get("to") or ("conllu" if source == "text" and tokenizes else source)
     return format, block.layout.width if source == format == "columns" else 1
+
+
+def _check_header(block: Block, first: Block, context: click.Context) -> None:
+    if _output(block, context)[0] == "columns" and headers_clash(first.layout.header, block.layout.header):
+        cause = f"its header names other columns than that of {first.source}; join the files with urdu-convert first"
+        raise InputError(cause, block.source)
 
 
 def _check_flags(block: Block, context: click.Context) -> None:

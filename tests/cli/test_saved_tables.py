@@ -1,0 +1,43 @@
+"""Tables that were joined, typed or saved carelessly are read as they were meant, or refused."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.helpers import run_here
+
+FIRST = "word\tlemma\tpos\nبچے\tبچہ\tNN\n\n"
+REORDERED = "word\tpos\tlemma\nگیا\tVBF\tجانا\n\n"
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def saved(name, text):
+    Path(name).write_text(text, "utf-8")
+    return name
+
+
+@pytest.mark.parametrize("later", [REORDERED, "word\tlemma\tner\nعلی\tعلی\tB-PER\n\n"])
+def test_columns_under_another_header_are_not_mixed(later):
+    files = [saved("a.tsv", FIRST), saved("b.tsv", later)]
+    assert "other columns" in run_here("normalize", *files, status=1)
+    assert "columns differ" in run_here("split", *files, "--ratios", "1,1", "-o", "parts", status=1)
+    assert "line 4: a header comes again" in run_here("convert", stdin=FIRST + later, status=1)
+
+
+def test_headers_may_differ_in_their_wording():
+    later = "Token\tLemma\tXPOS\nگیا\tجانا\tVBF\n\n"
+    joined = FIRST + "گیا\tجانا\tVBF\n\n"
+    assert run_here("normalize", saved("a.tsv", FIRST), saved("b.tsv", later)) == joined
+    assert run_here("normalize", stdin=FIRST + later) == joined
+    assert run_here("convert", "a.tsv", saved("b.tsv", REORDERED)) == joined
+
+
+@pytest.mark.parametrize("header", ["word,tag", '\N{ZERO WIDTH NO-BREAK SPACE}"Word","Tag"'])
+def test_a_header_repeated_in_csv_is_no_token(header):
+    sheet = f"word,tag\nوہ,PRP\nword,FF\n{header}\nہم,PRP\n"
+    assert run_here("convert", saved("a.csv", sheet)) == "وہ\tPRP\nword\tFF\n\nہم\tPRP\n\n"
+    assert "line 6: a header comes again" in run_here("convert", saved("a.csv", sheet + "tag,word\n"), status=1)
