@@ -41,3 +41,8 @@ def test_a_header_repeated_in_csv_is_no_token(header):
     sheet = f"word,tag\nوہ,PRP\nword,FF\n{header}\nہم,PRP\n"
     assert run_here("convert", saved("a.csv", sheet)) == "وہ\tPRP\nword\tFF\n\nہم\tPRP\n\n"
     assert "line 6: a header comes again" in run_here("convert", saved("a.csv", sheet + "tag,word\n"), status=1)
+
+
+@pytest.mark.parametrize("rows", ["1,000,CD\n", ",,PU\n", '",PU\nگیا,VBF\n",PU\n'])
+def test_csv_whose_words_were_not_quoted_is_refused(rows):
+    assert "line 3: " in run_here("convert", saved("a.csv", "word,tag\nوہ,PRP,\n" + rows), status=1)

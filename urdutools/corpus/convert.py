@@ -178,7 +178,7 @@ def _read(path: str, conversion: Conversion, several: bool) -> Iterator[_Input]:
     format = format_named(reader.formats[0]) if len(reader.formats) == 1 else format_of_path(path)
     if format and format.reads & Reads.SHEET:
         rows = format.module.read_rows(path, reader.encoding, conversion.sheet)
-        sheet = Sheet(rows, source_name(path), [column.name for column in columns])
+        sheet = Sheet(rows, source_name(path), [column.name for column in columns], delimited=not format.binary)
         # Its tables have just the wanted columns, in their order.
         columns = [Wanted(str(number), column.field) for number, column in enumerate(columns, 1)]
         inputs: Iterator[_Input] = (_Input(table, columns, id_prefix) for table in sheet.tables() if len(table))

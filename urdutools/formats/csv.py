@@ -32,6 +32,9 @@ def read_rows(path: str, encoding: str = "utf-8", sheet: str | None = None) -> I
     number = 1
     try:
         for cells in reader:
+            # Two tokens `"` that were not quoted make one cell of all the rows between them.
+            if reader.line_num > number and any(cell.startswith(delimiter) and "\n" in cell for cell in cells):
+                raise csv.Error("a quoted cell takes in several rows")
             yield number, list(map(as_typed, cells))
             number = reader.line_num + 1
     except csv.Error as error:

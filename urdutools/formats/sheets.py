@@ -47,14 +47,18 @@ class _Totals:
 
 
 class Sheet:
-    """A spreadsheet's rows under its title and header. `wanted` are the names or numbers of columns, the form first."""
+    """A spreadsheet's rows under its title and header. `wanted` are the names or numbers of columns, the form first.
 
-    def __init__(self, rows: Iterator[Row], source: str, wanted: Sequence[str]) -> None:
+    If the cells are `delimited`, a row that is wider than the header has had one of them cut in two.
+    """
+
+    def __init__(self, rows: Iterator[Row], source: str, wanted: Sequence[str], delimited: bool) -> None:
         self.wordless = 0  # Rows passed over for having no word.
         self._source = source
         head = [(number, [cell.strip() for cell in cells]) for number, cells in islice(rows, _HEAD_ROWS)]
         header = _find_header(head, {plain_name(name) for name in wanted if not name.isdecimal()}, source)
         self._titles = header.titles
+        self._most_cells = len(header.titles) if delimited else 0  # With 0 there is no limit.
         self._lower_titles = {title.lower() for title in header.titles}
         self._names = list(map(plain_name, header.titles))
         self._rows: Iterator[Row] = chain(head[header.first_token :], rows)
@@ -119,6 +123,9 @@ class Sheet:
             if not "".join(cells).strip() or self._repeats_header(number, cells):
                 yield number, []
                 continue
+            if 0 < self._most_cells < len(cells) and "".join(cells[self._most_cells :]).strip():
+                remedy = "put a cell that holds the delimiter in double quotes, or name the column"
+                raise InputError(f"the row has more cells than the header; {remedy}", self._source, number)
             cells = cells + padding
             if self._sentence_place is not None and cells[self._sentence_place].strip() not in ("", sentence):
                 sentence = cells[self._sentence_place].strip()
