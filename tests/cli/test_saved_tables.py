@@ -46,3 +46,9 @@ def test_a_header_repeated_in_csv_is_no_token(header):
 @pytest.mark.parametrize("rows", ["1,000,CD\n", ",,PU\n", '",PU\nگیا,VBF\n",PU\n'])
 def test_csv_whose_words_were_not_quoted_is_refused(rows):
     assert "line 3: " in run_here("convert", saved("a.csv", "word,tag\nوہ,PRP,\n" + rows), status=1)
+
+
+def test_a_table_of_documents_is_not_converted_as_tokens():
+    path = saved("a.csv", "id,text,label\n1,شاباش,good\n2,آج بارش ہوئی۔,bad\n")
+    assert "line 3: a sentence stands in place of a token" in run_here("convert", path, "--to", "jsonl", status=1)
+    assert run_here("convert", "--from", "csv", path).endswith("آج بارش ہوئی۔\t2\tbad\n\n")

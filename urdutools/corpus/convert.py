@@ -10,6 +10,7 @@ from urdutools.corpus.selection import Selection, Wanted, mapped_tags
 from urdutools.corpus.sentences import with_sentences
 from urdutools.errors import OptionError
 from urdutools.formats import writer
+from urdutools.formats.checks import check_forms
 from urdutools.formats.comments import has_remarks, sentence_comments
 from urdutools.formats.conllu import id_part
 from urdutools.formats.documents import Origin
@@ -175,19 +176,31 @@ def _read(path: str, conversion: Conversion, several: bool) -> Iterator[_Input]:
     reader = conversion.reader
     columns = conversion.columns
     id_prefix = f"{id_part(path)}:" if several else ""
-    format = format_named(reader.formats[0]) if len(reader.formats) == 1 else format_of_path(path)
+    is_named = len(reader.formats) == 1
+    format = format_named(reader.formats[0]) if is_named else format_of_path(path)
     if format and format.reads & Reads.SHEET:
         rows = format.module.read_rows(path, reader.encoding, conversion.sheet)
         sheet = Sheet(rows, source_name(path), [column.name for column in columns], delimited=not format.binary)
         # Its tables have just the wanted columns, in their order.
         columns = [Wanted(str(number), column.field) for number, column in enumerate(columns, 1)]
-        inputs: Iterator[_Input] = (_Input(table, columns, id_prefix) for table in sheet.tables() if len(table))
+        tables = sheet.tables() if is_named else _of_tokens(sheet.tables(), format)
+        inputs: Iterator[_Input] = (_Input(table, columns, id_prefix) for table in tables if len(table))
         yield from _in_sentences(inputs, conversion.find_sentences)
         if sheet.wordless and conversion.on_wordless:
             conversion.on_wordless(source_name(path), sheet.wordless)
     else:
         inputs = _block_inputs(read_blocks([path], reader), columns, id_prefix)
         yield from _in_sentences(inputs, conversion.find_sentences)
+
+
+def _of_tokens(tables: Iterator[Table], format: Format) -> Iterator[Table]:
+    """Stops at a spreadsheet whose rows are documents."""
+    remedy = (
+        f"give a column of texts to urdu-tokenize with --field, or give --from {format.name} if each row is a token"
+    )
+    for table in tables:
+        check_forms(table.forms, table.block, table.line_numbers.take(table.rows), remedy)
+        yield table
 
 
 def _block_inputs(blocks: Iterator[Block], columns: Sequence[Wanted], id_prefix: str) -> Iterator[_Input]:

@@ -72,7 +72,7 @@ def check_format(block: Block) -> None:
         raise block.error(cause, data.count(b"\n", 0, row.start()))
 
 
-def check_forms(forms: Pieces, block: Block, line_indices: Index) -> None:
+def check_forms(forms: Pieces, block: Block, line_indices: Index, remedy: str = _NOT_TOKENS) -> None:
     """A form may hold spaces, but not a sentence."""
     if b" " not in block.data or not len(forms.starts):
         return
@@ -86,7 +86,7 @@ def check_forms(forms: Pieces, block: Block, line_indices: Index) -> None:
     for token, form in zip(suspects.tolist(), forms.take(suspects).list(), strict=True):
         text = form.decode(errors="replace")
         if len(text.split()) > _MOST_FORM_WORDS or _ends_sentence(text):
-            raise block.error(f"a sentence stands in place of a token; {_NOT_TOKENS}", line_indices[token])
+            raise block.error(f"a sentence stands in place of a token; {remedy}", line_indices[token])
 
 
 def _ends_sentence(text: str) -> bool:
