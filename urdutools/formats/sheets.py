@@ -1,6 +1,5 @@
 """Finds the tokens in a spreadsheet, whatever title, header and order of columns it has."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
@@ -12,38 +11,17 @@ from urdutools.formats.headers import ANNOTATION_NAMES, FORM_NAMES, OTHER_HEADER
 from urdutools.formats.rows import Row, tables_of
 from urdutools.formats.spool import spooled
 from urdutools.formats.table import Table
+from urdutools.formats.totals import Totals
 
 _SENTENCE_NAMES = {"sentence", "sentenceid", "sentid", "sentenceno", "sentencenumber"}
 _HEAD_ROWS = 30  # Enough for a title, a header, and the first tokens after them.
 _SPOOLED_ROWS = 10_000  # Rows are set aside in batches, as one at a time is slow.
 _AROUND_TITLE = ' "\N{ZERO WIDTH NO-BREAK SPACE}'  # After a byte order mark, quotes are read as part of the cell.
-_NUMBERS = re.compile(r" *\d[\d,.% ]*")
 
 
 class _Header(NamedTuple):
     first_token: int  # How many rows come before it.
     titles: list[str]  # Those of the columns, if a row gives them.
-
-
-class _Totals:
-    """Watches for a closing row such as `Total,250`: the last, and the only one with numbers in place of tags."""
-
-    def __init__(self) -> None:
-        self._tagged = 0  # Rows with anything beside the word.
-        self._numeric = 0  # Those in which that is all numbers.
-        self._last: Row = (0, [""])
-
-    def add(self, row: Row) -> None:
-        self._last = row
-        if tags := "".join(row[1][1:]).strip():
-            self._tagged += 1
-            self._numeric += bool(_NUMBERS.fullmatch(tags))
-
-    def check(self, source: str) -> None:
-        number, (word, *tags) = self._last
-        stands_out = self._numeric == 1 and self._tagged > 1 and _NUMBERS.fullmatch("".join(tags))
-        if stands_out and any(map(str.isalpha, word)):  # A numeral may have a number as its lemma.
-            raise InputError("looks like a total, as it alone has a number for a tag; remove it", source, number)
 
 
 class Sheet:
@@ -117,7 +95,7 @@ class Sheet:
         """The wanted cells of each token, and an empty row between sentences."""
         sentence = ""
         has_words = False
-        totals = _Totals()
+        totals = Totals()
         padding = [""] * (max(*self._places, self._sentence_place or 0) + 1)
         for number, cells in self._rows:
             if not "".join(cells).strip() or self._repeats_header(number, cells):
