@@ -52,3 +52,10 @@ def test_a_table_of_documents_is_not_converted_as_tokens():
     path = saved("a.csv", "id,text,label\n1,شاباش,good\n2,آج بارش ہوئی۔,bad\n")
     assert "line 3: a sentence stands in place of a token" in run_here("convert", path, "--to", "jsonl", status=1)
     assert run_here("convert", "--from", "csv", path).endswith("آج بارش ہوئی۔\t2\tbad\n\n")
+
+
+def test_a_total_under_columns_is_not_learnt():
+    flags = ("--learner", "hmm", "--classes", "none", "-o", "model")
+    assert "line 4: looks like a total" in run_here("train", *flags, stdin=FIRST + "Total\t\t1\n", status=1)
+    run_here("train", *flags, stdin="وہ\t7\nگیا\tVBF\nکل\t2\n")
+    assert Path("model").exists()

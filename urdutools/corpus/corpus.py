@@ -18,6 +18,7 @@ from urdutools.formats.labels import BLANK, UNTAGGED, blank_is_missing, label_ce
 from urdutools.formats.reader import Reader
 from urdutools.formats.table import CONLLU_FIELDS, misc_key
 from urdutools.formats.tagsets import field_for
+from urdutools.formats.totals import TOTAL, is_number, may_be_total
 from urdutools.streams.reader import source_name
 from urdutools.tokens import Annotation, Tokens
 
@@ -121,6 +122,7 @@ def read_corpus(
     guides: list[str] = []
     documents = Documents()
     first_blank: InputError | None = None
+    totals: dict[str, InputError] = {}  # By file, if its latest row may be one.
     for table in read_tables(paths, reader):
         documents.add_table(table)
         first_name, joined, _ = (column or "").partition(",")  # Several columns may make one label.
@@ -141,6 +143,9 @@ def read_corpus(
         corpus.labels += map(sys.intern, labels)
         if BLANK in labels and not first_blank:
             first_blank = table.block.error(UNTAGGED, table.line_numbers[table.rows[labels.index(BLANK)]])
+        totals.pop(table.block.source, None)
+        if labels and not table.conllu and may_be_total(corpus.forms[-1], labels[-1]):
+            totals[table.block.source] = table.block.error(TOTAL, table.line_numbers[table.rows[-1]])
         if lemma_column or field == "lemma":
             lemmas += label_column(table, lemma_column or "lemma").strings()
         if field == "feats":
@@ -152,6 +157,8 @@ def read_corpus(
     distinct = set(lemmas if corpus.field == "lemma" else corpus.labels)
     if cause := unfit_labels(distinct - {"O"}, column):
         raise InputError(cause, ", ".join(map(source_name, paths)))
+    if totals and sum(map(is_number, corpus.labels)) == len(totals) < len(corpus):
+        raise next(iter(totals.values()))
     if first_blank and blank_is_missing(distinct, corpus.field):
         raise first_blank
     if lemmas and set(lemmas) == {BLANK}:

@@ -5,7 +5,18 @@ import re
 from urdutools.errors import InputError
 from urdutools.formats.rows import Row
 
+TOTAL = "looks like a total, as it alone has a number for a tag; remove it"
+
 _NUMBERS = re.compile(r" *\d[\d,.% ]*")
+
+
+def may_be_total(word: str, tags: str) -> bool:
+    """A numeral may have a number as its lemma, so the word must have a letter."""
+    return is_number(tags) and any(map(str.isalpha, word))
+
+
+def is_number(tags: str) -> bool:
+    return bool(_NUMBERS.fullmatch(tags))
 
 
 class Totals:
@@ -20,10 +31,9 @@ class Totals:
         self._last = row
         if tags := "".join(row[1][1:]).strip():
             self._tagged += 1
-            self._numeric += bool(_NUMBERS.fullmatch(tags))
+            self._numeric += is_number(tags)
 
     def check(self, source: str) -> None:
         number, (word, *tags) = self._last
-        stands_out = self._numeric == 1 and self._tagged > 1 and _NUMBERS.fullmatch("".join(tags))
-        if stands_out and any(map(str.isalpha, word)):  # A numeral may have a number as its lemma.
-            raise InputError("looks like a total, as it alone has a number for a tag; remove it", source, number)
+        if self._numeric == 1 and self._tagged > 1 and may_be_total(word, "".join(tags)):
+            raise InputError(TOTAL, source, number)
