@@ -59,3 +59,10 @@ def test_a_total_under_columns_is_not_learnt():
     assert "line 4: looks like a total" in run_here("train", *flags, stdin=FIRST + "Total\t\t1\n", status=1)
     run_here("train", *flags, stdin="وہ\t7\nگیا\tVBF\nکل\t2\n")
     assert Path("model").exists()
+
+
+@pytest.mark.parametrize("cell", ['"{}, قلم"', '"{}"', '"{} ""قلم"""', '"{}" قلم'])
+def test_a_changed_cell_of_tsv_keeps_its_quotation_marks(cell):
+    table = f"id\ttext\n1\t{cell}\n"
+    typed = table.format("\N{ARABIC LETTER KAF}تاب")
+    assert run_here("normalize", "--field", "text", saved("a.tsv", typed)) == table.format("کتاب")

@@ -15,7 +15,7 @@ from urdutools.errors import InputError
 from urdutools.formats.cells import inert
 from urdutools.formats.csv import DECLARATION
 from urdutools.formats.dumps.headings import HEAD_ROWS, find_heading, likeliest_heading
-from urdutools.formats.dumps.quoting import Row, quoted_rows, tabbed_rows
+from urdutools.formats.dumps.quoting import Row, quoted_rows, tabbed_rows, with_quoted_cell
 from urdutools.formats.dumps.records import Numbered, Reading, Returned
 from urdutools.formats.jsontext import DECODER
 from urdutools.streams.blocks import Block, Layout
@@ -181,6 +181,8 @@ def _with_text(row: Row, place: int, text: str, delimiter: str) -> str:
     cells[place] = inert(text) if inert(old) == old else text  # Taking a mark off its start must not make a formula.
     if row.written == delimiter.join(row.cells) + "\n" and not {delimiter, "\n"} & set(text):
         return delimiter.join(cells) + "\n"
+    if delimiter == "\t" and (written := with_quoted_cell(row, place, cells[place])):
+        return written
     line = io.StringIO()
     csv.writer(line, delimiter=delimiter, lineterminator="\n").writerow(cells)
     return line.getvalue()

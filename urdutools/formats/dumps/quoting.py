@@ -109,6 +109,22 @@ def _as_quoted(number: int, lines: list[str]) -> Row | None:
     return Row(number, next(csv.reader(lines, delimiter="\t")), written)
 
 
+def with_quoted_cell(row: Row, place: int, text: str) -> str | None:
+    """A row of TSV as it was written but for one cell, if that had quotes and its new text needs them too.
+
+    In a corpus's TSV the marks may have been part of the text, so they must not be lost.
+    """
+    old = row.cells[place]
+    is_alone = sum(old in cell for cell in row.cells) == 1
+    if is_alone and row.written.count(_in_quotes(old)) == 1 and _NEEDS_QUOTES.search(text):
+        return row.written.replace(_in_quotes(old), _in_quotes(text))
+    return None
+
+
+def _in_quotes(cell: str) -> str:
+    return '"' + cell.replace('"', '""') + '"'
+
+
 def _needs_quotes(quoted: Row, literal: Row) -> bool:
     """Of two readings of a row: whether a spreadsheet had any cause to quote the cells in which they differ."""
     has_quoted_blank = '""' in literal.cells
