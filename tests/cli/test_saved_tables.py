@@ -66,3 +66,7 @@ def test_a_changed_cell_of_tsv_keeps_its_quotation_marks(cell):
     table = f"id\ttext\n1\t{cell}\n"
     typed = table.format("\N{ARABIC LETTER KAF}تاب")
     assert run_here("normalize", "--field", "text", saved("a.tsv", typed)) == table.format("کتاب")
+
+
+def test_the_column_of_ids_may_be_in_capitals():
+    assert run_here("tokenize", saved("a.csv", "ID,Text\nn1,وہ\n")).startswith("# newdoc id = n1\n# sent_id")

@@ -19,7 +19,7 @@ from urdutools.formats.jsonentities import without_entities
 from urdutools.formats.jsontext import DECODER, dumped, with_value
 from urdutools.formats.rows import Row, table_of_rows
 from urdutools.formats.table import CONLLU_FIELDS, Table
-from urdutools.streams.blocks import Block
+from urdutools.streams.blocks import Block, Layout
 from urdutools.tokens import Annotation, Tokens, line_ends
 
 Sentence: TypeAlias = dict[str, list[Any]]  # Under "tokens" and under each field, a value for each token.
@@ -55,7 +55,7 @@ class Records:
         return [self._metadata(record) for record in self.records]
 
     def _metadata(self, record: Record) -> dict[str, str]:
-        own = ("id", self.block.layout.field, record.sentences_key)
+        own = (_id_key(record.values, self.block.layout), self.block.layout.field, record.sentences_key)
         cells = ((key, _cell(value)) for key, value in _flattened(record.values) if key not in own)
         return {_encodable(key): _encodable(cell) for key, cell in cells if cell}
 
@@ -170,7 +170,8 @@ def _record(line: str, block: Block, index: int) -> Record:
         text = ""
     if not isinstance(text, str):
         raise block.error(f"the record has no text under {block.layout.field!r}; name its key with --field", index)
-    name = values.get("id") if block.layout.field != "id" else None
+    id_key = _id_key(values, block.layout)
+    name = values.get(id_key) if id_key != block.layout.field else None
     if "\\" in line and ("\\ud" in line or "\\uD" in line):  # Only such an escape can give a surrogate.
         try:
             f"{text}{name}".encode()
@@ -180,6 +181,15 @@ def _record(line: str, block: Block, index: int) -> Record:
         name = name.decode()
     name = name if isinstance(name, str) else ""
     return Record(line, block.line + index, name, text, values, block.layout.sentences_key)
+
+
+def _id_key(values: dict[str, Any], layout: Layout) -> str:
+    """The case of a column's name does not matter, while that of a key in JSONL does."""
+    if layout.dump:
+        for key in ("id", "ID", "Id"):
+            if key in values:
+                return key
+    return "id"
 
 
 def _text_keys(values: dict[str, Any], field: str) -> list[str]:
