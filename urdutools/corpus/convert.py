@@ -195,9 +195,7 @@ def _read(path: str, conversion: Conversion, several: bool) -> Iterator[_Input]:
 
 def _of_tokens(tables: Iterator[Table], format: Format) -> Iterator[Table]:
     """Stops at a spreadsheet whose rows are documents."""
-    remedy = (
-        f"give a column of texts to urdu-tokenize with --field, or give --from {format.name} if each row is a token"
-    )
+    remedy = f"for a column of texts use urdu-tokenize --field, or give --from {format.name} if each row is a token"
     for table in tables:
         check_forms(table.forms, table.block, table.line_numbers.take(table.rows), remedy)
         yield table

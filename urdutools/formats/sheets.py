@@ -30,7 +30,7 @@ class Sheet:
     If the cells are `delimited`, a row that is wider than the header has had one of them cut in two.
     """
 
-    def __init__(self, rows: Iterator[Row], source: str, wanted: Sequence[str], delimited: bool) -> None:
+    def __init__(self, rows: Iterator[Row], source: str, wanted: Sequence[str], delimited: bool = False) -> None:
         self.wordless = 0  # Rows passed over for having no word.
         self._source = source
         head = [(number, [cell.strip() for cell in cells]) for number, cells in islice(rows, _HEAD_ROWS)]
