@@ -32,13 +32,17 @@ def read_rows(path: str, encoding: str = "utf-8", sheet: str | None = None) -> I
     number = 1
     try:
         for cells in reader:
-            # Two tokens `"` that were not quoted make one cell of all the rows between them.
-            if reader.line_num > number and any(cell.startswith(delimiter) and "\n" in cell for cell in cells):
+            if reader.line_num > number and any(_holds_rows(cell, delimiter) for cell in cells):
                 raise csv.Error("a quoted cell takes in several rows")
             yield number, list(map(as_typed, cells))
             number = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f'broken CSV ({error}); write a quotation mark as """"', source_name(path), number) from None
+
+
+def _holds_rows(cell: str, delimiter: str) -> bool:
+    """Two tokens `"` that were not quoted make one cell of all that lies between them."""
+    return cell.startswith(delimiter) and "\n" in cell and cell.endswith((delimiter, "\n"))
 
 
 def _delimiter(head: Sequence[str]) -> str:
