@@ -72,12 +72,14 @@ def command(step: str, folder: str, learner: str, encoding: str, jobs: int | Non
     round-N.corrected.tsv. check lists that file's faults by line, and add takes it in if it has none.
     Neither of those two files is ever overwritten, and an interrupted step can be run again.
     """
-    context, owners = click.get_current_context(), {name: each for each, names in _STEPS.items() for name in names}
+    context = click.get_current_context()
+    owners = {name: each for each, names in _STEPS.items() for name in names}
     for name in context.params:
         given = context.get_parameter_source(name) is ParameterSource.COMMANDLINE and name not in _COMMON
         if given and owners.get(name, "train") != step:
             raise OptionError(f"--{name.replace('_', '-')} is for the step {owners.get(name, 'train')}")
-    loop, own = Loop(folder), {name: flags.pop(name) for name in owners}
+    loop = Loop(folder)
+    own = {name: flags.pop(name) for name in owners}
     if step == "start":
         _start(loop, own, encoding)
         message = f"started {folder}; the next step is train"

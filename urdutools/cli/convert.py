@@ -72,6 +72,7 @@ def command(
     a line, with spaces between tokens. A cell that is written never becomes a formula.
     """
     in_place = Guard(click.get_current_context()).rewrites_input
+    report_left_out = None if quiet else _report_left_out
     conversion = Conversion(
         columns=parse_columns(columns) if columns else (),
         tagset=read_mapping(tagset, encoding) if tagset else None,
@@ -80,7 +81,7 @@ def command(
         sheet=sheet,
         find_sentences=sentences == "find" if sentences else None,
         on_wordless=None if quiet else _report_wordless,
-        on_left_out=_refuse_loss if in_place else None if quiet else _report_left_out,
+        on_left_out=_refuse_loss if in_place else report_left_out,
     )
     if conversion.to:
         check_output(conversion.to, output)

@@ -140,16 +140,17 @@ def _with_all_fields(inputs: Iterator[_Input], selection: Selection) -> Iterator
     """For a format whose rows all have the same columns. A field may first appear in the last table of all."""
 
     def selected() -> Iterator[tuple[Tokens, Origin]]:
-        for table, columns, _, records, _ in inputs:
+        for each in inputs:
+            table = each.table
             if has_remarks(table):
                 selection.left_out["comments"] = None
-            if records:
-                selection.left_out |= dict.fromkeys(records.other_keys())
+            if each.records:
+                selection.left_out |= dict.fromkeys(each.records.other_keys())
             if len(table):
                 lines = table.source_lines(table.bounds[:-1])
                 origin = Origin(replace(table.block, data=b""), lines.copy, converted=True)
                 origin = replace(origin, document_starts=table.document_starts())
-                yield as_text(selection.tokens(table, columns)), origin
+                yield as_text(selection.tokens(table, each.columns)), origin
 
     for tokens, origin in spooled(selected()):
         selection.fill(tokens)

@@ -14,6 +14,8 @@ from urdutools.formats.rows import Row
 from urdutools.streams.reader import source_name, stream_blocks
 
 _HEAD_LINES = 50  # The delimiter is the mark that most of these lines have.
+_MIN_DELIMITED_SHARE = 0.25  # Of the rows. In a list of words, a rarer mark is a word or part of one.
+DELIMITERS = ",;\t|"
 DECLARATION = re.compile(r"sep=([,;\t|])\s*")  # A first line by which Excel is told the delimiter.
 
 
@@ -55,9 +57,9 @@ def _delimiter(head: Sequence[str]) -> str:
         counts = Counter(row.count(mark) for row in rows if mark in row)
         return max(counts.values(), default=0)
 
-    best = max(",;\t|", key=even_rows)
-    # In a list of words, a rare mark is a word or part of one.
-    return best if even_rows(best) > sum(bool(line.strip()) for line in head) / 4 else ","
+    best = max(DELIMITERS, key=even_rows)
+    filled_lines = sum(bool(line.strip()) for line in head)
+    return best if even_rows(best) > _MIN_DELIMITED_SHARE * filled_lines else ","
 
 
 def write_rows(rows: Iterable[Sequence[str]], stream: IO[bytes]) -> None:

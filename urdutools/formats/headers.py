@@ -13,6 +13,7 @@ ANNOTATION_NAMES = TAG_NAMES | {"lemma", "feats", "ner"}
 TAG = re.compile(r"[A-Z][A-Z0-9_$.+-]*$")
 OTHER_HEADER = "a header comes again with other columns; give the files to urdu-convert without joining them"
 
+TITLE_LINES = 3  # A title may have a subtitle or two.
 HEADER_LINES = 5  # A title, a subtitle and blank lines may stand above a header.
 _FIELD_NAMES = {"lemma", "feats", "ner", "pos", "upos", "xpos"}  # Unlike `tag`, each says what its column holds.
 _SYNONYMS = ({"pos", "upos"}, {"pos", "xpos"})
@@ -84,5 +85,5 @@ def _names(cells: Sequence[str]) -> tuple[str, ...]:
 
 def _has_title(lines: list[str]) -> bool:
     """A spreadsheet pads its title with tabs, as it does a row that lacks its tag."""
-    rest = "\n".join(lines[3:])  # A subtitle or two may be padded as well.
+    rest = "\n".join(lines[TITLE_LINES:])
     return bool(_PADDED.match(lines[0])) and len(lines) > HEADER_LINES and "\t" in rest and not _PADDED.search(rest)

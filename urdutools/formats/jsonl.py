@@ -15,6 +15,7 @@ from urdutools.formats.comments import as_record
 from urdutools.formats.documents import Origin
 from urdutools.formats.jsonentities import ENTITIES, entity_items, without_entities
 from urdutools.formats.jsonrecords import (
+    BROKEN_TAG,
     Record,
     Records,
     Sentence,
@@ -39,13 +40,18 @@ def read_tables(block: Block) -> Iterator[Table]:
 
 
 def write(tokens: Tokens, origin: Origin) -> bytes:
-    if isinstance(origin.documents, Records) and origin.owners is not None:
-        records = origin.documents.records
-        output = _with_sentences(records, tokens, origin.owners)
-        if origin.converted or not any(record.sentences_key in record.values for record in records):
-            return output
-        lines = zip(records, output.decode().split("\n")[:-1], strict=True)
-        return "".join(_with_earlier_tags(record, line, origin.block.source) + "\n" for record, line in lines).encode()
+    if not isinstance(origin.documents, Records) or origin.owners is None:
+        return _new_records(tokens, origin)
+    records = origin.documents.records
+    output = _with_sentences(records, tokens, origin.owners)
+    if origin.converted or not any(record.sentences_key in record.values for record in records):
+        return output
+    lines = zip(records, output.decode().split("\n")[:-1], strict=True)
+    return "".join(_with_earlier_tags(record, line, origin.block.source) + "\n" for record, line in lines).encode()
+
+
+def _new_records(tokens: Tokens, origin: Origin) -> bytes:
+    """A record for each sentence of an input that had none."""
     if not origin.converted:
         block = origin.block
         raise OptionError(f"{block.source} is {block.layout.format}; to write it as JSONL, pipe this into urdu-convert")
@@ -85,7 +91,7 @@ def _add_entities(sentences: list[Sentence], record: Record, source: str) -> Non
     try:
         tokens.annotations = [Annotation.of(key, token_values(labelled, key)) for key in ("NER", "TokenRange")]
     except UnicodeEncodeError:
-        raise InputError("a tag holds half a surrogate pair; mend the \\u escape", source, record.number) from None
+        raise InputError(BROKEN_TAG, source, record.number) from None
     items = entity_items(tokens)
     assert items is not None
     for sentence, written in zip(labelled, items.list(), strict=True):
@@ -116,9 +122,8 @@ def _with_sentences(records: Sequence[Record], tokens: Tokens, owners: Index) ->
     output = []
     for record, (start, end) in zip(records, pairwise(bounds), strict=True):
         if record.sentences_key in record.values:
-            output.append(
-                with_value(record.line, record.sentences_key, f"[{data[start:end].decode()}]").encode() + b"\n"
-            )
+            line = with_value(record.line, record.sentences_key, f"[{data[start:end].decode()}]")
+            output += [line.encode(), b"\n"]
         else:
             unclosed = record.line[:-1].encode()
             output += [unclosed, b",%b:[" % encode_basestring(record.sentences_key).encode(), data[start:end], b"]}\n"]

@@ -24,6 +24,8 @@ from urdutools.tokens import Annotation, Tokens, line_ends
 
 Sentence: TypeAlias = dict[str, list[Any]]  # Under "tokens" and under each field, a value for each token.
 
+BROKEN_TAG = "a tag holds half a surrogate pair; mend the \\u escape"
+
 _USUAL_ORDER = ("tokens", "", *CONLLU_FIELDS, "NER")
 _MORPHOLOGY = ("lemma", "feats")
 _READ_BACK = ("upos", "xpos", *_MORPHOLOGY)
@@ -116,7 +118,7 @@ class Records:
         try:
             return {field: Annotation.of(field, values).pieces() for field, values in columns.items()}
         except UnicodeEncodeError:
-            raise InputError("a tag holds half a surrogate pair; mend the \\u escape", self.block.source) from None
+            raise InputError(BROKEN_TAG, self.block.source) from None
 
     def as_written(self) -> bytes:
         return "".join(f"{record.line}\n" for record in self.records).encode()
@@ -250,7 +252,5 @@ def _cell(value: object) -> str:
 
 
 def tokens_would_change(lost: str, record: Record, source: str) -> InputError:
-    cause = (
-        f"its tokens would change and lose their {lost}; remove {record.sentences_key!r}, or convert it to conllu first"
-    )
-    return InputError(cause, source, record.number)
+    remedy = f"remove {record.sentences_key!r}, or convert it to conllu first"
+    return InputError(f"its tokens would change and lose their {lost}; {remedy}", source, record.number)

@@ -22,6 +22,10 @@ _PROSE = re.compile(r"(?![#{\[]|.*(?:\t|</))(?:\S+ +\S+ .*[^\0-\x7f]|\S+ .*\w[.!
 _INLINE = re.compile("</[A-Z]+>")
 _STOPS = frozenset("۔؟!.?")
 _MOST_SPACED_COLUMNS = 6
+_CONLLU_WIDTH = 10
+_MOST_SPACES_IN_ROW = 1  # In most rows of tokens. A row with more holds a phrase.
+_MIN_ONE_WORD_SHARE = 0.9  # Of the rows of a list of tokens. A few forms hold a space.
+_MIN_REGULAR_SHARE = 0.75  # Of rows parted by spaces. A form with a space of its own makes its row wider.
 
 
 def sniff(head: bytes, source: str, accepted: Sequence[str], wrapped: bool, final: bool) -> Layout | None:
@@ -57,7 +61,7 @@ def sniff(head: bytes, source: str, accepted: Sequence[str], wrapped: bool, fina
         raise InputError(f"looks like {chosen}, but this command reads {' or '.join(accepted)}; see --from", source)
     layout = Layout(chosen, format_named(chosen).multiline or (wrapped and chosen == "text"), guessed=guessed)
     if chosen in ("columns", "conllu") and rows:
-        width = 10 if chosen == "conllu" else _width(rows, tagged=guessed and "text" not in accepted)
+        width = _CONLLU_WIDTH if chosen == "conllu" else _width(rows, tagged=guessed and "text" not in accepted)
         return with_header(layout, width, whole_lines[:sentence_end], source)
     return layout
 
@@ -103,13 +107,14 @@ def _guess(lines: list[str], rows: list[str], accepted: Sequence[str], named: st
     if _most(["\t" in row for row in rows]):
         # Tags are in ASCII. A table without them is as likely a glossary or a dialogue.
         tagged = _most([any(cell.isascii() for cell in row.split("\t")[1:]) for row in rows])
-        return "columns" if tagged and (not unsure or _most([len(row.split(" ")) < 3 for row in rows])) else unsure
+        short = _most([row.count(" ") <= _MOST_SPACES_IN_ROW for row in rows])
+        return "columns" if tagged and (short or not unsure) else unsure
     if len(rows) > 1 and _width(rows, tagged=False) > 1:
         if _most(["".join(row.split()[1:]).isascii() for row in rows]):
             return "columns"
         # A second word could be a lemma, but more are a sentence.
         return unsure if _most(["".join(row.split()[2:]).isascii() for row in rows]) else "text"
-    if not unsure and len(rows) > 1 and sum(" " not in row for row in rows) >= 0.9 * len(rows):
+    if not unsure and len(rows) > 1 and sum(" " not in row for row in rows) >= _MIN_ONE_WORD_SHARE * len(rows):
         sizes = [len(list(group)) for filled, group in groupby(lines, bool) if filled]
         return "columns" if _STOPS.intersection(rows) or (len(sizes) > 1 and max(sizes) > 1) else None
     return "text"
@@ -127,4 +132,4 @@ def _width(rows: list[str], tagged: bool) -> int:
     cells = [row.split() for row in rows]
     width, _ = Counter(map(len, cells)).most_common(1)[0]
     fitting = sum(len(row) == width and (tagged or any(map(TAG.match, row[-1:]))) for row in cells)
-    return width if fitting >= 0.75 * len(rows) and 0 < width <= _MOST_SPACED_COLUMNS else 1
+    return width if fitting >= _MIN_REGULAR_SHARE * len(rows) and 0 < width <= _MOST_SPACED_COLUMNS else 1

@@ -12,6 +12,7 @@ from urdutools.streams.reader import read_lines
 FOLDER = Path(__file__).parents[1] / "data/tagsets"
 ANY_TAG = "*"
 SPAN_MARKS = "BIMELSU"  # Begin; inside or middle; end or last; single or unit.
+_MIN_TELLING_LABELS = 6  # Tagsets share their commonest tags, so fewer could fit one by chance.
 
 
 class Meaning(NamedTuple):
@@ -43,7 +44,8 @@ def word_rows(mapping: Mapping[str, Meaning]) -> dict[tuple[str, str], str]:
 def read_mapping(name: str, encoding: str = "utf-8") -> dict[str, Meaning]:
     """A known tagset by its name, or a file whose lines are a tag, what it maps to, and any description."""
     if name.lower() in tagset_names():
-        name, encoding = str(FOLDER / f"{name.lower()}.tsv"), "utf-8"
+        name = str(FOLDER / f"{name.lower()}.tsv")
+        encoding = "utf-8"
     if not Path(name).exists():
         raise InputError(f"no such tagset; give a file, or one of {', '.join(tagset_names())}", name)
     tagset: dict[str, Meaning] = {}
@@ -72,7 +74,7 @@ def _cells(line: str) -> list[str]:
 def fitting_tagset(labels: Collection[str]) -> dict[str, Meaning]:
     """The smallest known tagset that has all the labels, if they are enough to tell."""
     fitting = [tagset for tagset in map(read_tagset, tagset_names()) if set(labels) <= set(tagset)]
-    return min(fitting, key=len) if fitting and len(set(labels)) > 5 else {}
+    return min(fitting, key=len) if fitting and len(set(labels)) >= _MIN_TELLING_LABELS else {}
 
 
 def is_outside(label: str) -> bool:

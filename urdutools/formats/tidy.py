@@ -14,6 +14,7 @@ from urdutools.formats.headers import (
     FORM_NAMES,
     OTHER_HEADER,
     TAG_NAMES,
+    TITLE_LINES,
     cells_of,
     headers_clash,
     is_usual_header,
@@ -25,7 +26,6 @@ _BOM = re.compile(rb"^(?:\xef\xbb\xbf)++(?!\t)", re.MULTILINE)
 # A spreadsheet quotes a cell that holds a quotation mark or a list separator. Any other quotes are the word's own.
 _QUOTED = re.compile(rb'"(?<![^\t\n]")(?=[^"\t\n]*(?:[,;]|""))((?:[^"\t\n]|"")+)"(?![^\t\n])')
 _PREFIX_BYTES = 8  # So many show that a row is no header, for nearly all rows.
-_TITLE_LINES = 3  # A row of the wrong width this near the top may well be a title.
 
 
 class Lines(NamedTuple):
@@ -196,7 +196,7 @@ def _tidy_row(row: bytes, block: Block, line_index: int) -> bytes:
     if len(cells) < layout.width and _parted_by_spaces(row, layout, first=line == 1):
         cells = row.strip().rsplit(None, layout.width - 1)
     if len(cells) != layout.width:
-        hint = "remove a title row, or " if line <= _TITLE_LINES else ""
+        hint = "remove a title row, or " if line <= TITLE_LINES else ""
         cause = f"{len(cells)} of {layout.width} columns" if len(cells) < layout.width else f"{len(cells)} columns"
         raise block.error(f"the row has {cause}; {hint}give it {layout.width}, parted by tabs", line_index)
     if layout.format == "conllu":

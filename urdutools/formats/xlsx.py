@@ -48,7 +48,9 @@ def _text(value: object) -> str:
         return f"{value:.15g}"  # Excel keeps 15 digits.
     if isinstance(value, datetime.datetime):
         return value.isoformat().removesuffix("T00:00:00")
-    return "" if value is None else str(value).upper() if isinstance(value, bool) else str(value)
+    if isinstance(value, bool):
+        return str(value).upper()
+    return "" if value is None else str(value)
 
 
 def write_rows(rows: Iterable[Sequence[str | float | None]], stream: IO[bytes]) -> None:

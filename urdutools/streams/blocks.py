@@ -14,7 +14,8 @@ DOCUMENT_START = b"-DOCSTART-"
 # The last blank line of some data, which ends a sentence or a wrapped paragraph.
 _UP_TO_BLANK = re.compile(rb".*\n[ \t]*\n", re.DOTALL)
 _BLANK = re.compile(rb"\n[ \t]*\n")
-# In transcoding, the reader carries an undecodable byte along as the surrogate U+DC00 + byte.
+# In transcoding, the reader carries an undecodable byte along as the surrogate that lies so far above this one.
+CARRIED_BYTES = 0xDC00
 _BAD_BYTE = re.compile(rb"\xed[\xb0-\xb3][\x80-\xbf]")
 
 
@@ -109,4 +110,4 @@ class Block:
 
 
 def _original_byte(match: re.Match[bytes]) -> bytes:
-    return bytes([ord(match[0].decode("utf-8", "surrogatepass")) - 0xDC00])
+    return bytes([ord(match[0].decode("utf-8", "surrogatepass")) - CARRIED_BYTES])

@@ -8,6 +8,7 @@ from typing import IO
 
 COMPRESSED = {".gz": "gz", ".bz2": "bz2", ".xz": "xz", ".zst": "zst"}
 STANDARD_OUTPUT = ("-", "/dev/stdout")
+_NAME_LETTERS = 50  # Of the target's name in a temporary one, which must stay within 255 bytes.
 
 
 @contextmanager
@@ -49,7 +50,7 @@ def _open_target(path: str) -> Iterator[IO[bytes]]:
         old = os.stat(path)
         os.close(os.open(target, os.O_WRONLY))  # Renaming would pass over write protection.
     folder, name = os.path.split(target)
-    temporary = os.path.join(folder, f".{name[:50]}.{os.urandom(4).hex()}.tmp")
+    temporary = os.path.join(folder, f".{name[:_NAME_LETTERS]}.{os.urandom(4).hex()}.tmp")
     try:
         with open(temporary, "xb") as stream:
             if old:

@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeAlias
 import webencodings
 
 from urdutools.errors import InputError, OptionError
-from urdutools.streams.blocks import Block, Layout
+from urdutools.streams.blocks import CARRIED_BYTES, Block, Layout
 from urdutools.streams.output import COMPRESSED
 from urdutools.streams.signatures import refuse_binary
 
@@ -47,7 +47,7 @@ class _ReadError(Exception):
 def _carry_bytes(error: UnicodeError) -> tuple[str, int]:
     """Like surrogateescape, which cannot carry the bytes below 128 that broken UTF-16 has."""
     assert isinstance(error, UnicodeDecodeError)
-    return "".join(chr(0xDC00 + byte) for byte in error.object[error.start : error.end]), error.end
+    return "".join(chr(CARRIED_BYTES + byte) for byte in error.object[error.start : error.end]), error.end
 
 
 codecs.register_error("urdutools.carry", _carry_bytes)

@@ -13,7 +13,7 @@ from typing import IO
 
 from urdutools.errors import InputError
 from urdutools.formats.cells import inert
-from urdutools.formats.csv import DECLARATION
+from urdutools.formats.csv import DECLARATION, DELIMITERS
 from urdutools.formats.dumps.headings import HEAD_ROWS, find_heading, likeliest_heading
 from urdutools.formats.dumps.quoting import Row, quoted_rows, tabbed_rows, with_quoted_cell
 from urdutools.formats.dumps.records import Numbered, Reading, Returned
@@ -23,7 +23,6 @@ from urdutools.streams.reader import MAX_RECORD_BYTES, source_name, stream_block
 
 _HEAD_LINES = 500  # A row may have many lines, and the delimiter takes several rows to tell.
 _MARK = "\N{ZERO WIDTH NO-BREAK SPACE}"  # The byte order mark.
-_DELIMITERS = ",;\t|"
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
@@ -38,7 +37,10 @@ class Delimited:
         lines = self._lines(path)
         head_lines = list(islice(lines, _HEAD_LINES))
         declared = DECLARATION.fullmatch(head_lines[0]) if head_lines else None
-        self.delimiter = declared[1] if declared else "\t" if tabs else self._likeliest_delimiter(head_lines)
+        if declared:
+            self.delimiter = declared[1]
+        else:
+            self.delimiter = "\t" if tabs else self._likeliest_delimiter(head_lines)
 
         rows = self._parsed(chain(head_lines, lines), self.delimiter)
         head = list(islice(rows, HEAD_ROWS))
@@ -83,7 +85,7 @@ class Delimited:
                 share = 0
             return share, not is_punctuation, width
 
-        return max(_DELIMITERS, key=fit)
+        return max(DELIMITERS, key=fit)
 
     def _parsed(self, lines: Iterable[str], delimiter: str) -> Iterator[Row]:
         return tabbed_rows(lines) if delimiter == "\t" else quoted_rows(lines, delimiter, self.source)
