@@ -4,7 +4,7 @@ import io
 import os
 import subprocess
 import sys
-from contextlib import ExitStack, chdir, contextmanager, redirect_stderr
+from contextlib import ExitStack, chdir, contextmanager, redirect_stderr, redirect_stdout
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -69,9 +69,11 @@ def run_here(command, *args, stdin="", status=0, cwd="."):
     main = import_module(f"urdutools.cli.{command}").command
     with ExitStack() as stack:
         given = stack.enter_context(_file_as_descriptor(0))
-        given.write(stdin.encode())
+        given.write(stdin if isinstance(stdin, bytes) else stdin.encode())
         given.seek(0)
         written = stack.enter_context(_file_as_descriptor(1))
+        text = stack.enter_context(open(1, "w", 1, "utf-8", closefd=False))  # pytest has its own in `sys.stdout`.
+        stack.enter_context(redirect_stdout(text))
         errors = stack.enter_context(redirect_stderr(io.StringIO()))
         stack.enter_context(chdir(cwd))
         found = 0
@@ -81,6 +83,7 @@ def run_here(command, *args, stdin="", status=0, cwd="."):
             found = leaving.code
         assert found == status, errors.getvalue()
         if status:
+            assert errors.getvalue().startswith(f"urdu-{command}: ")
             assert errors.getvalue().count("\n") == 1
             return errors.getvalue()
         written.seek(0)

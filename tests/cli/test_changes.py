@@ -3,15 +3,15 @@ import json
 
 import pytest
 
-from tests.helpers import run
+from tests.helpers import run, run_here
 
 GOOD = "یہ گھر ہے"
 MESSY = "وہ پاکستا ن میں ہےاور خوش ہے"
 CHANGES = [["پاکستا ن", "پاکستان", MESSY], ["ہےاور", "ہے اور", MESSY]]
 
 
-def listed(tmp_path, text, *flags):
-    run("segment", "--changes", tmp_path / "changes.tsv", *flags, stdin=text)
+def listed(tmp_path, text, *flags, runner=run_here):
+    runner("segment", "--changes", tmp_path / "changes.tsv", *flags, stdin=text)
     with open(tmp_path / "changes.tsv", encoding="utf-8-sig", newline="") as file:
         heading, *rows = csv.reader(file, csv.excel_tab)
     assert heading == ["file", "line", "typed", "became", "context"]
@@ -49,5 +49,5 @@ def test_spaces_that_were_right_are_no_change(tmp_path):
 def test_workers_and_skipped_lines_lose_and_repeat_nothing(tmp_path):
     filler = (" ".join([GOOD] * 60) + "\n").encode() * 600
     text = (filler + f"{MESSY}\n".encode() + b"\xff\n") * 3
-    rows = listed(tmp_path, text, "-j", 2, "--skip-bad", tmp_path / "bad")
+    rows = listed(tmp_path, text, "-j", 2, "--skip-bad", tmp_path / "bad", runner=run)
     assert rows == [[str(line), *change] for line in (601, 1203, 1805) for change in CHANGES]

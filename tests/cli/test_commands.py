@@ -9,7 +9,7 @@ import click
 import pytest
 
 from recipes import man
-from tests.helpers import CORPORA, DATA, ENV, NEWS, ROOT, argv, rebuilt_texts, rows, run
+from tests.helpers import CORPORA, DATA, ENV, NEWS, ROOT, argv, rebuilt_texts, rows, run, run_here
 from urdutools import Pipeline
 from urdutools.cli import COMMANDS
 
@@ -28,15 +28,15 @@ def test_man_pages_name_every_flag_and_are_current(name):
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_help_version_and_usage(command):
-    assert f"urdu-{command}" in run(command, "--help").partition("Examples:")[2]
-    assert run(command, "--version").startswith("urdutools ")
+    assert f"urdu-{command}" in run_here(command, "--help").partition("Examples:")[2]
+    assert run_here(command, "--version").startswith("urdutools ")
     assert "--nonsense" in run(command, "--nonsense", status=2)
 
 
 @pytest.mark.parametrize("command", FILTERS)
 def test_empty_and_missing_input(command):
-    assert run(command) == ""
-    assert "nowhere.txt: No such file" in run(command, "nowhere.txt", status=1)
+    assert run_here(command) == ""
+    assert "nowhere.txt: No such file" in run_here(command, "nowhere.txt", status=1)
 
 
 def test_the_pipe_the_one_process_and_the_api_agree():
@@ -51,13 +51,13 @@ def test_sentence_ids_name_the_file_when_there_are_several(tmp_path):
     (tmp_path / "d").mkdir()
     for name in ("a b.txt", "d/a.txt"):
         (tmp_path / name).write_text("\nایک دو", "utf-8")
-    output = run("tokenize", "--id-prefix", "x-", "a b.txt", "d/a.txt", cwd=tmp_path)
+    output = run_here("tokenize", "--id-prefix", "x-", "a b.txt", "d/a.txt", cwd=tmp_path)
     assert re.findall("sent_id = (.*)", output) == ["x-a%20b.txt:2-1", "x-d:a.txt:2-1"]
 
 
 def test_output_passes_the_ud_validator(tmp_path):
     raw = CORPORA / "unlt/raw-news.txt"
-    output = run("tag", stdin=NEWS + "ایک  دو\tتین\n" + (raw.read_text("utf-8")[:40_000] if raw.exists() else ""))
+    output = run_here("tag", stdin=NEWS + "ایک  دو\tتین\n" + (raw.read_text("utf-8")[:40_000] if raw.exists() else ""))
     assert all(said == spelt for said, spelt in rebuilt_texts(output))
 
     def with_head(match):
@@ -71,36 +71,38 @@ def test_output_passes_the_ud_validator(tmp_path):
 
 def test_train_tag_and_eval(tmp_path):
     model = tmp_path / "my.model"
-    run("train", "-o", model, "--dev", GOLD, "--terms", "CC0", DATA / "train.tsv")
-    tagged = run("tag", "-m", model, GOLD)
-    scores = json.loads(run("eval", "--json", "-m", model, GOLD, "-", stdin=tagged.replace("PUNCT\n", "X\n", 3)))
+    run_here("train", "-o", model, "--dev", GOLD, "--terms", "CC0", DATA / "train.tsv")
+    tagged = run_here("tag", "-m", model, GOLD)
+    scores = json.loads(run_here("eval", "--json", "-m", model, GOLD, "-", stdin=tagged.replace("PUNCT\n", "X\n", 3)))
     assert scores["accuracy"] == pytest.approx(100 - 300 / len(rows(tagged)))
     assert scores["known"]["tokens"] + scores["unknown"]["tokens"] == len(rows(tagged))
-    assert re.search(r"CC0.*dev accuracy: 100.*ADJ +adjective", run("models", model), re.S)
+    assert re.search(r"CC0.*dev accuracy: 100.*ADJ +adjective", run_here("models", model), re.S)
 
 
 def test_eval_names_the_first_line_that_differs():
     lines = GOLD.read_text("utf-8").split("\n")
     assert re.search(
-        "line 3: has .* line 3 of", run("eval", GOLD, "-", stdin="\n".join(lines[:2] + lines[3:]), status=1)
+        "line 3: has .* line 3 of", run_here("eval", GOLD, "-", stdin="\n".join(lines[:2] + lines[3:]), status=1)
     )
-    assert "ends here" in run("eval", GOLD, "-", stdin="\n".join(lines[:2]), status=1)
+    assert "ends here" in run_here("eval", GOLD, "-", stdin="\n".join(lines[:2]), status=1)
 
 
 def test_failed_training_leaves_no_file(tmp_path):
-    assert "no tagged words" in run("train", "-o", tmp_path / "m", status=1)
-    assert "--c1 does not apply" in run("train", "-o", tmp_path / "m", "--learner", "hmm", "--c1", "1", GOLD, status=2)
+    assert "no tagged words" in run_here("train", "-o", tmp_path / "m", status=1)
+    assert "--c1 does not apply" in run_here(
+        "train", "-o", tmp_path / "m", "--learner", "hmm", "--c1", "1", GOLD, status=2
+    )
     assert not list(tmp_path.iterdir())
 
 
 def test_a_lexicon_file(tmp_path):
     (tmp_path / "lex").write_text("word\ttags\r\nبارش  X  FF\r\n", "utf-16")
-    assert "بارش/X/FF" in run("tag", "--lexicon", tmp_path / "lex", "--to", "slash", stdin=NEWS)
-    assert "no model has" in run("tag", "-m", "upos", "--lexicon", tmp_path / "lex", status=2)
+    assert "بارش/X/FF" in run_here("tag", "--lexicon", tmp_path / "lex", "--to", "slash", stdin=NEWS)
+    assert "no model has" in run_here("tag", "-m", "upos", "--lexicon", tmp_path / "lex", status=2)
 
 
 def test_two_models_cannot_fill_one_field():
-    assert "UPOS" in run("tag", "-m", "upos", "-m", "upos", stdin=NEWS, status=2)
+    assert "UPOS" in run_here("tag", "-m", "upos", "-m", "upos", stdin=NEWS, status=2)
 
 
 def test_a_slow_writer_gets_its_answer():

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 
-from tests.helpers import DATA, ENV, NEWS, argv, rows, run, texts
+from tests.helpers import DATA, ENV, NEWS, argv, rows, run, run_here, texts
 from urdutools import normalize
 from urdutools.pipeline import Job, Plan
 from urdutools.script.spelling import Spelling
@@ -96,10 +96,10 @@ def test_a_killed_run_fails_and_leaves_the_old_output(large, tmp_path, victim):
 def test_compressed_files(tmp_path, ending, module):
     source, target = tmp_path / f"in.txt.{ending}", tmp_path / f"out.{ending}"
     source.write_bytes(module.compress(NEWS.encode()))
-    run("normalize", source, "-o", target)
+    run_here("normalize", source, "-o", target)
     assert module.decompress(target.read_bytes()).decode() == normalize(NEWS)
     source.write_bytes(source.read_bytes()[:-12])
-    assert f"in.txt.{ending}: line " in run("normalize", source, "-o", target, status=1)
+    assert f"in.txt.{ending}: line " in run_here("normalize", source, "-o", target, status=1)
     assert module.decompress(target.read_bytes()).decode() == normalize(NEWS)
 
 
@@ -125,18 +125,20 @@ def test_a_full_disk():
 
 
 def test_jsonl_keeps_what_is_not_its_own():
-    assert run("normalize", stdin=RECORDS) == RECORDS.replace("ك", "ک").replace("\n\n", "\n")
-    tagged = run("tag", "--confidence", stdin=RECORDS)
+    assert run_here("normalize", stdin=RECORDS) == RECORDS.replace("ك", "ک").replace("\n\n", "\n")
+    tagged = run_here("tag", "--confidence", stdin=RECORDS)
     assert tagged.startswith(RECORDS.split("}\n")[0] + ',"sentences":')
     first, empty, _ = (json.loads(line)["sentences"] for line in tagged.splitlines())
     assert [sentence["tokens"] for sentence in first] == [["کتاب", '"', "ہے", "اور", '"'], ["دو"]]
     assert (first[0]["upos"][1], first[0]["UposConfidence"][1], empty) == ("PUNCT", 1, [])
-    assert run("tag", "--confidence", stdin=tagged) == tagged
+    assert run_here("tag", "--confidence", stdin=tagged) == tagged
 
 
 def test_jsonl_as_conllu():
     comments = [
-        line for line in run("tokenize", "--to", "conllu", stdin=RECORDS).split("\n") if " id" in line or "_id" in line
+        line
+        for line in run_here("tokenize", "--to", "conllu", stdin=RECORDS).split("\n")
+        if " id" in line or "_id" in line
     ]
     assert comments == [
         "# newdoc id = 1e5",
@@ -151,7 +153,7 @@ def test_jsonl_as_conllu():
     "bad", ['{"text": "a"', "[1]", '{"body": "a"}', '{"text": 5}', '{"text": "\\ud800"}', "[" * 9999]
 )
 def test_a_bad_record_is_named(bad):
-    assert "line 5: " in run("normalize", stdin=RECORDS + bad, status=1)
+    assert "line 5: " in run_here("normalize", stdin=RECORDS + bad, status=1)
 
 
 def test_skipping_saves_and_counts_bad_records(tmp_path):
@@ -159,18 +161,18 @@ def test_skipping_saves_and_counts_bad_records(tmp_path):
     bad = [b"a\tb\tc\n\n", b"a\tX\n\xff\tY\n\n"]
     command = argv("tag", "--skip-bad", tmp_path / "bad")
     done = subprocess.run(command, input=good + bad[0] + good + bad[1], capture_output=True, check=True)
-    assert done.stdout.decode() == run("tag", stdin=good * 2)
+    assert done.stdout.decode() == run_here("tag", stdin=good * 2)
     assert (tmp_path / "bad").read_bytes() == b"".join(bad)
     assert b"skipped 2 bad records" in done.stderr
 
 
 def test_an_endless_line_is_refused():
-    assert "line 2: a line is over the limit" in run("tag", stdin=b"a b\n" + b"a " * MAX_RECORD_BYTES, status=1)
+    assert "line 2: a line is over the limit" in run_here("tag", stdin=b"a b\n" + b"a " * MAX_RECORD_BYTES, status=1)
 
 
 def test_offsets_lead_back_to_the_text_as_it_came():
     text = "ﺳﻼﻡ،بہـــت\N{NO-BREAK SPACE}كتاب ہےاور ﷲ۔ پاکستا ن"
-    record = json.loads(run("tag", "--offsets", stdin=json.dumps({"text": f"😀\n{text}"})))
+    record = json.loads(run_here("tag", "--offsets", stdin=json.dumps({"text": f"😀\n{text}"})))
     spans = [map(int, span.split(":")) for sentence in record["sentences"] for span in sentence["TokenRange"]]
     assert [record["text"][slice(*span)] for span in spans] == [
         *("😀", "ﺳﻼﻡ", "،", "بہـــت", "كتاب", "ہے", "اور", "ﷲ", "۔", "پاکستا ن")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers import DATA, NEWS, argv, run
+from tests.helpers import DATA, NEWS, argv, run, run_here
 from urdutools.cli import COMMANDS
 from urdutools.cli.common.guard import Guard, Written
 from urdutools.errors import OptionError
@@ -107,7 +107,7 @@ def test_the_records_skipped_in_place_are_never_replaced():
 
 
 def test_a_filter_writes_no_workbook():
-    assert "urdu-convert" in run("normalize", "a.txt", "-o", "a.xlsx", status=2)
+    assert "urdu-convert" in run_here("normalize", "a.txt", "-o", "a.xlsx", status=2)
 
 
 def test_a_side_file_does_not_replace_an_earlier_output():
@@ -140,14 +140,14 @@ def test_standard_input_and_output_are_guarded():
 
 def test_split_replaces_and_removes_only_its_own_parts():
     corpus = DATA / "train.tsv"
-    run("split", corpus, "-o", "parts")
+    run_here("split", corpus, "-o", "parts")
     shutil.copytree("parts", "copy", copy_function=shutil.copy)
-    run("split", corpus, "-o", "copy")
-    run("split", corpus, "--ratios", "9,1", "-o", "parts")
+    run_here("split", corpus, "-o", "copy")
+    run_here("split", corpus, "--ratios", "9,1", "-o", "parts")
     assert sorted(contents("parts")) == ["test.tsv", "train.tsv"]
     Path("parts/test.tsv").write_text("corrected\n")
     before = contents("parts")
-    assert "test.tsv is not a part" in run("split", corpus, "-o", "parts", status=2)
+    assert "test.tsv is not a part" in run_here("split", corpus, "-o", "parts", status=2)
     assert contents("parts") == before
 
 

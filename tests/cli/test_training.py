@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from tests.helpers import DATA, argv, rows, run
+from tests.helpers import DATA, argv, rows, run_here
 from urdutools import InputError, OptionError, Pipeline
 from urdutools.corpus.corpus import Corpus
 from urdutools.models.file import save_model
@@ -33,15 +33,15 @@ def test_listed_words_stay_whole(tmp_path):
     words = tmp_path / "words"
     words.write_text(GLUED)
     assert len(Pipeline("upos")(GLUED)[0].tokens) == 2
-    assert len(rows(run("tag", "--words", words, stdin=GLUED))) == 1
-    segmented = run("segment", "--words", words, stdin=run("tokenize", stdin=GLUED))
-    assert len(rows(run("tag", stdin=segmented))) == 1
-    assert "need raw text" in run("tag", "--words", words, stdin=segmented, status=2)
+    assert len(rows(run_here("tag", "--words", words, stdin=GLUED))) == 1
+    segmented = run_here("segment", "--words", words, stdin=run_here("tokenize", stdin=GLUED))
+    assert len(rows(run_here("tag", stdin=segmented))) == 1
+    assert "need raw text" in run_here("tag", "--words", words, stdin=segmented, status=2)
 
 
 @pytest.mark.parametrize("flags", ["classes --iterations 3", "segment --field upos"])
 def test_a_flag_of_another_task_is_refused(tmp_path, flags):
-    assert "does not apply" in run("train", "--task", *flags.split(), "-o", tmp_path / "m", TRAIN, status=2)
+    assert "does not apply" in run_here("train", "--task", *flags.split(), "-o", tmp_path / "m", TRAIN, status=2)
 
 
 @pytest.mark.parametrize(("flags", "told"), [((), False), (("--features", "other-tags"), True)])

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.helpers import DATA, NEWS, run
+from tests.helpers import DATA, NEWS, run_here
 from urdutools import Pipeline, tokenize
 from urdutools.corpus.clean import Seen
 from urdutools.corpus.corpus import read_corpus
@@ -32,13 +32,13 @@ POSTS = [
 
 @pytest.mark.parametrize("wrap", [str, lambda text: json.dumps({"n": 1.0, "text": text.replace(" ", "\n", 1)})])
 def test_clean_keeps_posts_unchanged_and_saves_the_rest(tmp_path, wrap):
-    output = run("clean", "--dropped", tmp_path / "d", stdin="\n\n".join(wrap(text) for _, text in POSTS))
+    output = run_here("clean", "--dropped", tmp_path / "d", stdin="\n\n".join(wrap(text) for _, text in POSTS))
     assert output.splitlines() == [wrap(text) for reason, text in POSTS if not reason]
     assert (tmp_path / "d").read_text("utf-8").splitlines() == [f"{r}\t{wrap(text)}" for r, text in POSTS if r]
 
 
 def test_clean_keeps_the_languages_that_are_named_but_not_their_duplicates():
-    output = run("clean", "--keep", "latin", "--keep", "hindi", stdin="\n".join(text for _, text in POSTS * 2))
+    output = run_here("clean", "--keep", "latin", "--keep", "hindi", stdin="\n".join(text for _, text in POSTS * 2))
     assert output.splitlines() == [text for reason, text in POSTS if reason in ("", "latin", "hindi")]
 
 
@@ -65,7 +65,7 @@ def test_shapes_get_their_untpos_tags():
 
 @pytest.fixture
 def loop(tmp_path):
-    run(
+    run_here(
         "bootstrap",
         "start",
         tmp_path,
@@ -77,22 +77,22 @@ def loop(tmp_path):
         "-",
         stdin=NEWS + '@a نے "=" کہا',
     )
-    run("bootstrap", "train", tmp_path, "--learner", "hmm")
+    run_here("bootstrap", "train", tmp_path, "--learner", "hmm")
     return tmp_path
 
 
 def test_rounds_add_up_and_can_be_run_again(loop):
     for number in (1, 2):
-        run("bootstrap", "pick", loop, "--size", 4, "--choose", "random")
+        run_here("bootstrap", "pick", loop, "--size", 4, "--choose", "random")
         todo = loop / f"round-{number}.todo.tsv"
         corrected = todo.read_text("utf-8").replace("\tNOUN", "\tADJ", 1)
         todo.write_text(corrected, "utf-8")
-        run("bootstrap", "pick", loop)
+        run_here("bootstrap", "pick", loop)
         assert todo.read_text("utf-8") == corrected
-        assert "is missing" in run("bootstrap", "add", loop, status=1)
+        assert "is missing" in run_here("bootstrap", "add", loop, status=1)
         (loop / f"round-{number}.corrected.tsv").write_text(corrected.replace("\t", "  "), "utf-16")
         for step in ("add", "add", "train", "train"):
-            run("bootstrap", step, loop)
+            run_here("bootstrap", step, loop)
     log = [line.split("\t") for line in (loop / "log.tsv").read_text().splitlines()[1:]]
     assert [(row[0], int(row[1]) - int(log[0][1]), row[4]) for row in log] == [
         ("0", 0, "0"),
@@ -112,9 +112,9 @@ def test_rounds_add_up_and_can_be_run_again(loop):
     ],
 )
 def test_faults_are_named_and_nothing_is_added(loop, edit, fault):
-    run("bootstrap", "pick", loop)
+    run_here("bootstrap", "pick", loop)
     lines = (loop / "round-1.todo.tsv").read_text("utf-8").splitlines(keepends=True)
     assert any(line.endswith("\t?\n") for line in lines)
     (loop / "round-1.corrected.tsv").write_text("".join([*lines[:2], edit(lines[2]), *lines[3:]]), "utf-8")
-    assert re.search(fault, run("bootstrap", "add", loop, status=1))
+    assert re.search(fault, run_here("bootstrap", "add", loop, status=1))
     assert not (loop / "round-1.added.tsv").exists()

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.helpers import run
+from tests.helpers import run_here
 from urdutools.formats.entities import entities_of
 from urdutools.formats.jsonentities import entity_items
 from urdutools.tokens import Annotation, Tokens
@@ -55,7 +55,7 @@ def entities(jsonl):
 
 @pytest.fixture(scope="module")
 def tagged():
-    return run("tag", "-m", "ner", "--offsets", stdin=RECORD)
+    return run_here("tag", "-m", "ner", "--offsets", stdin=RECORD)
 
 
 def test_characters_are_those_of_the_text_as_it_came(tagged):
@@ -67,18 +67,18 @@ def test_characters_are_those_of_the_text_as_it_came(tagged):
 
 
 def test_conversion_reads_the_labels_and_makes_the_list_anew(tagged):
-    conllu = run("convert", "--to", "conllu", stdin=tagged)
+    conllu = run_here("convert", "--to", "conllu", stdin=tagged)
     assert "NER=B-PERSON" in conllu
     assert "label" not in conllu
-    assert entities(run("convert", "--to", "jsonl", stdin=conllu)) == entities(tagged)
+    assert entities(run_here("convert", "--to", "jsonl", stdin=conllu)) == entities(tagged)
 
 
 def test_tagging_again_follows_the_labels_and_offsets_that_are_kept(tagged):
-    assert entities(run("tag", "-m", "ner", stdin=tagged)) == entities(tagged)
+    assert entities(run_here("tag", "-m", "ner", stdin=tagged)) == entities(tagged)
     corrected = tagged.replace("B-LOCATION", "O")
-    assert entities(run("tag", "-m", "upos", stdin=corrected)) == [[], entities(tagged)[1][:1]]
+    assert entities(run_here("tag", "-m", "upos", stdin=corrected)) == [[], entities(tagged)[1][:1]]
 
 
 def test_a_list_of_the_users_own_is_not_replaced():
     record = {"text": "لاہور", "sentences": [{"tokens": ["لاہور"], "entities": ["Q11739"]}]}
-    assert "rename" in run("tag", "-m", "ner", stdin=json.dumps(record), status=1)
+    assert "rename" in run_here("tag", "-m", "ner", stdin=json.dumps(record), status=1)

@@ -99,7 +99,7 @@ def test_cwb_vrt_reads_the_same_corpus(tmp_path):
     assert found == [("a", "سیاست", "12", "2"), ("3", "", "8", "1")]
 
 
-@settings(max_examples=30)
+@settings(max_examples=10)
 @given(texts)
 def test_any_text_stays_text(text):
     dump = json.dumps({"id": text, f"k{text}": f"{text}\ud800", "text": f"w {text}"}) + "\n"

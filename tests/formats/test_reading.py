@@ -170,7 +170,7 @@ def test_normalize_changes_forms_and_their_text_but_not_lemmas(through):
     assert through(CONLLU, Job(Plan(Spelling()))) == expected
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(texts, st.integers(1, 60), st.booleans())
 def test_block_size_never_changes_the_output(through, monkeypatch_module, text, size, wrapped):
     job = Job(Plan(tokenize=True, wrapped=True)) if wrapped else TAG

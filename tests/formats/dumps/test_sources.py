@@ -13,7 +13,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.helpers import run, run_here
+from tests.helpers import run_here
 from urdutools.errors import InputError
 from urdutools.formats.dumps import DUMPS, shards
 from urdutools.formats.dumps.output import Destination
@@ -101,7 +101,7 @@ def tagged():
 @pytest.mark.parametrize("name", ["marked.csv", "plain.tsv", "titled.xlsx", "shard.parquet"])
 def test_a_table_is_tagged_as_its_records_are(tmp_path, tagged, name):
     to = ("--to", "conllu") if "parquet" in name else ()
-    output = run("tag", *FIELD, *to, saved(tmp_path, name, TABLES[name]))
+    output = run_here("tag", *FIELD, *to, saved(tmp_path, name, TABLES[name]))
     assert output.startswith("# newdoc id = a\n# meta::topic = weather\n# sent_id = ")
     assert without_sentence_ids(output) == without_sentence_ids(tagged)
 
