@@ -70,3 +70,12 @@ def test_a_changed_cell_of_tsv_keeps_its_quotation_marks(cell):
 
 def test_the_column_of_ids_may_be_in_capitals():
     assert run_here("tokenize", saved("a.csv", "ID,Text\nn1,وہ\n")).startswith("# newdoc id = n1\n# sent_id")
+
+
+def test_records_are_not_replaced_by_their_bare_text():
+    record = '{"id": 1, "text": "وہ آیا", "label": "x"}\n'
+    path = saved("dump", record)
+    assert "give another -o" in run_here("tokenize", path, "--to", "text", "-o", path, status=2)
+    assert Path(path).read_text("utf-8") == record
+    run_here("tokenize", path, "--to", "conllu", "-o", path)
+    assert "# meta::label = x" in Path(path).read_text("utf-8")

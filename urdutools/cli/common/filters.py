@@ -17,7 +17,7 @@ from urdutools.cli.common.workers import in_order
 from urdutools.errors import OptionError
 from urdutools.formats.dumps import BINARY_DUMPS, DUMPS, TABLE_ENDINGS
 from urdutools.formats.dumps.output import Destination, as_plain_text
-from urdutools.formats.registry import ending_of
+from urdutools.formats.registry import ending_of, format_named
 from urdutools.streams.blocks import Block, Layout
 from urdutools.streams.output import open_output
 from urdutools.streams.salvage import salvage
@@ -91,7 +91,7 @@ def run_filter(
             for block in fitting(sources.blocks(files)):
                 _check_ending(output, block.layout.written_back, sources.to)
                 if in_place:
-                    _check_table_survives(block.layout)
+                    _check_input_survives(block.layout, sources.to)
                 destination.expect(block.layout)
                 yield block
 
@@ -118,12 +118,14 @@ def _check_ending(output: str, written_back: str | None, to: str | None) -> None
         raise OptionError(f"the output would not be {named}; {remedy}")
 
 
-def _check_table_survives(layout: Layout) -> None:
+def _check_input_survives(layout: Layout, to: str | None) -> None:
     """For an output that replaces the input."""
     if layout.dump == "xlsx":
         raise OptionError("replacing a workbook would lose any charts, macros and results of formulas; give another -o")
     if layout.dump in DUMPS and layout.written_back != layout.dump:
         raise OptionError(f"the table cannot be rebuilt from {layout.output}; give another -o")
+    if to and not layout.dump and format_named(layout.format).named and not format_named(to).named:
+        raise OptionError(f"{to} has no place for all that {layout.format} holds; give another -o")
 
 
 def _work(job: Callable[[Block], bytes], block: Block, skip_bad: bool, report: Report | None) -> Result:
