@@ -50,7 +50,8 @@ def test_train_tells_of_non_commercial_tables(tmp_path, flags, told):
     assert (b"not for commercial use" in done.stderr) == told
 
 
-def test_a_crf_that_is_cut_short_is_not_read(toy):
+def test_a_crf_that_is_cut_short_is_not_read(toy, monkeypatch):
+    monkeypatch.setattr("sys.dont_write_bytecode", True)  # The limit would cut a compiled module short too.
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     for size in range(4096, 20_000, 4096):
         resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
