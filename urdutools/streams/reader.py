@@ -151,7 +151,8 @@ def _chunks(path: str, block_bytes: int, on_read: OnRead | None) -> Iterator[_Ch
         if os.path.splitext(path)[1].lower() in COMPRESSED:
             from xopen import xopen
 
-            read = stack.enter_context(xopen(io.BufferedReader(file), "rb", threads=0)).read
+            buffered = stack.enter_context(io.BufferedReader(file))
+            read = stack.enter_context(xopen(buffered, "rb", threads=0)).read
         position = 0
         while True:
             # The first chunk must be long enough to show a byte order mark.
