@@ -79,3 +79,18 @@ def test_records_are_not_replaced_by_their_bare_text():
     assert Path(path).read_text("utf-8") == record
     run_here("tokenize", path, "--to", "conllu", "-o", path)
     assert "# meta::label = x" in Path(path).read_text("utf-8")
+
+
+def test_a_record_with_no_sentences_keeps_its_words():
+    path = saved("a.jsonl", '{"text": "وہ آیا", "sentences": []}\n')
+    assert "# text = وہ آیا\n" in run_here("convert", path, "--to", "conllu")
+
+
+def test_an_item_of_misc_with_no_key_is_kept():
+    path = saved("a.conllu", "1\tوہ\t_\tPRON\t_\t_\t_\t_\t_\tchecked|Gloss=he\n\n")
+    assert '"Gloss":["he"],"Unnamed":["checked"]' in run_here("convert", path, "--to", "jsonl")
+
+
+@pytest.mark.parametrize("column", [0, 1])
+def test_a_column_of_tags_comes_after_the_words(column):
+    assert "has its words in 1" in run_here("train", "--column", column, "-o", "model", stdin=FIRST, status=2)

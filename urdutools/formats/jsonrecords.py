@@ -136,7 +136,8 @@ class Records:
         sentences: list[tuple[int, Sentence]] = []
         for record in self.records:
             found = sentences_of(record, self.block.source)
-            if record.sentences_key not in record.values:
+            has_words = any(map(str.isalnum, record.text))  # An empty list of sentences must not lose them.
+            if record.sentences_key not in record.values or (has_words and not found):
                 found = [{"tokens": line.split()} for line in record.text.split("\n")]
             sentences += [(record.number, sentence) for sentence in found]
         keys = list(dict.fromkeys(["tokens", *(key for _, sentence in sentences for key in sentence)]))

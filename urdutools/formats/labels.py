@@ -24,6 +24,8 @@ def label_cell(table: Table, column: str | None) -> int:
         cell = CONLLU_FIELDS.index("upos") if table.conllu else _default_cell(table)
     elif column.isdecimal():
         cell = int(column) - 1
+        if cell <= table.form_cell:
+            raise OptionError(f"columns count from 1, and {table.block.source} has its words in {table.form_cell + 1}")
     elif plain_name(column) in names:
         cell = names.index(plain_name(column))
     elif table.conllu and misc_key(column):

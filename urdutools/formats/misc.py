@@ -13,6 +13,7 @@ from urdutools.tokens import Annotation
 
 MISC = CONLLU_FIELDS.index("misc")
 CONFIDENCE = "Confidence"
+_KEYLESS = "Unnamed"  # The key that a conversion gives to the items that have none.
 
 _ESCAPES = {"\\": r"\\", " ": r"\s", "\t": r"\t", "|": r"\p", "\n": r"\n", "\r": r"\r"}
 _UNSAFE = re.compile(r"[\\|\s]")
@@ -34,7 +35,9 @@ def read_items(table: Table) -> list[Annotation]:
     cells, ids = coded(table.cells(MISC))
     values: dict[str, list[bytes]] = {}
     for index, cell in enumerate(cells):
-        for item in cell.decode().split("|"):
+        items = cell.decode().split("|")
+        keyless = "|".join(item for item in items if "=" not in item and item not in ("", "_"))
+        for item in (*items, f"{_KEYLESS}={keyless}"):
             key, _, value = item.partition("=")
             key = key[:1].upper() + key[1:]  # In lower case it could pass for a field.
             if key and value:
