@@ -56,7 +56,7 @@ def agrees_with_crfsuite(corpus, features):
     examples = Examples(corpus, labels, "urdu", settings)
     found = find_features(examples)
     tags, chances = [], []
-    with crf.crfsuite_tagger(found.ids, examples.gold, corpus.bounds, settings) as tagger:
+    with crf.crfsuite_tagger(replace(found), examples.gold, corpus.bounds, settings) as tagger:
         for start, end in pairwise(corpus.bounds):
             best = tagger.tag(found.ids[start:end].astype(str).tolist())
             tags += [labels[int(label)] for label in best]

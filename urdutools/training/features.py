@@ -1,6 +1,7 @@
 """Finds the features that templates give each token of a corpus."""
 
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -71,6 +72,13 @@ class Features:
     @property
     def texts(self) -> list[str]:
         return [template.text for template in self.templates]
+
+    def release_ids(self, bounds: Index) -> Iterator[Index]:
+        """Each sentence's rows of `ids`, which is left empty. A learner that copies them can then reuse the memory."""
+        sentences = deque(rows.copy() for rows in np.split(self.ids, bounds[1:-1]))
+        self.ids = self.ids[:0].copy()
+        while sentences:
+            yield sentences.popleft()
 
     def weighted(self, weights: Array, transitions: Array) -> dict[str, Array]:
         """A linear model's arrays, from weights (features, labels) and transitions (labels, labels)."""

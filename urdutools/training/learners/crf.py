@@ -5,7 +5,6 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -60,15 +59,15 @@ def parameters(settings: Settings) -> dict[str, Any]:
 
 
 @contextmanager
-def crfsuite_tagger(ids: Index, gold: Index, bounds: Index, settings: Settings) -> Iterator[pycrfsuite.Tagger]:
-    """A tagger trained on feature `ids` (tokens, templates). Its names are numbers, which crfsuite cannot garble."""
+def crfsuite_tagger(features: Features, gold: Index, bounds: Index, settings: Settings) -> Iterator[pycrfsuite.Tagger]:
+    """A tagger trained on the features' ids, which it uses up. Its names are numbers, which crfsuite cannot garble."""
     options = Options.of(settings.options)
     trainer = _Trainer(options.algorithm, {**parameters(settings), "feature.possible_transitions": True})
     trainer.done = 0
     trainer.progress = settings.progress
-    names = np.array([str(number) for number in range(max(ids.max(), gold.max()) + 1)], object)
-    for start, end in pairwise(bounds.tolist()):
-        trainer.append(names[ids[start:end]].tolist(), names[gold[start:end]].tolist())
+    names = np.array([str(number) for number in range(max(len(features.keys), gold.max() + 1))], object)
+    for ids, labels in zip(features.release_ids(bounds), np.split(gold, bounds[1:-1]), strict=True):
+        trainer.append(names[ids].tolist(), names[labels].tolist())
     ctypes.CDLL(None).srand(settings.seed + 1)  # The online algorithms shuffle by the C library's rand().
     content = _trained_model(trainer)
     trainer.clear()  # Its copy of the corpus takes 16 bytes for each feature of each token.
@@ -99,7 +98,7 @@ def _trained_model(trainer: _Trainer) -> bytes:
 
 
 def fit_weights(features: Features, gold: Index, bounds: Index, labels: int, settings: Settings) -> Model:
-    with crfsuite_tagger(features.ids, gold, bounds, settings) as tagger:
+    with crfsuite_tagger(features, gold, bounds, settings) as tagger:
         info = tagger.info()
     weights = np.zeros((len(features.keys), labels), np.float32)
     transitions = np.zeros((labels, labels))
