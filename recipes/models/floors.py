@@ -27,9 +27,9 @@ Scores = dict[str, float]
 # the room is wider where the dev set is small.
 FLOORS: dict[str, Scores] = {
     "upos": {"accuracy": 94.7},
-    "upos-large": {"accuracy": 94.7},
-    "cle": {"accuracy": 94.2},
-    "tweets": {"accuracy": 96.0},
+    "upos-large": {"accuracy": 94.8},
+    "cle": {"accuracy": 94.5},
+    "tweets": {"accuracy": 96.4},
     "morph": {"accuracy": 80.0, "lemma accuracy": 96.6},
     "ner": {"entity F1 on UNER": 84.0, "entity F1 on the model-labelled dev set": 84.0},
     "languages": {
