@@ -41,6 +41,7 @@ _CLASSES = 258  # The 256 fine classes, an unknown word and the end of a phrase;
 _PRIOR_PAIRS = 5  # Smooths the affinity of two rare classes towards none.
 # The network's size, and its training.
 _HIDDEN = 48
+_NETWORKS = 4  # One alone varies by a third of a point of F1 with its random start.
 _STEPS = 6000
 _BATCH = 512
 _RATE = 0.004
@@ -147,7 +148,14 @@ def fit_judge(features: Scores, right: Mask, rng: np.random.Generator) -> dict[s
     odds = hidden_layer(features, first["hidden"], first["bias"]) @ first["output"]
     is_slip = ~right & (odds > _SLIP_ODDS)
     slips_near = np.convolve(is_slip, np.ones(2 * _NEAR + 1), "same") - is_slip
-    return _fit(features[slips_near == 0], right[slips_near == 0], rng)
+    return _mean([_fit(features[slips_near == 0], right[slips_near == 0], rng) for _ in range(_NETWORKS)])
+
+
+def _mean(networks: Sequence[dict[str, Array]]) -> dict[str, Array]:
+    """One wide network, whose odds are the mean of theirs."""
+    weights = {name: np.concatenate([each[name] for each in networks], axis=-1) for name in networks[0]}
+    weights["output"] /= len(networks)
+    return weights
 
 
 def _fit(features: Scores, right: Mask, rng: np.random.Generator) -> dict[str, Array]:
