@@ -16,6 +16,7 @@ _FAILURE = 1
 _BAD_USAGE = 2
 _SIGNALLED = 128  # Shells report death by a signal as this plus its number.
 _WORDS = "urdutools.words"  # The key under which a context holds its command line.
+_OBJECTS_PER_COLLECTION = 50_000  # At Python's 700, the collector searches the caches of word types again and again.
 
 
 class Command(click.Command):
@@ -28,6 +29,7 @@ class Command(click.Command):
             if signal.getsignal(number) == signal.SIG_DFL:
                 signal.signal(number, _leave)
         gc.freeze()  # The collector need not search what the imports made.
+        gc.set_threshold(_OBJECTS_PER_COLLECTION)
         try:
             sys.exit(super().main(*args, **{**kwargs, "standalone_mode": False}))
         except click.exceptions.NoArgsIsHelpError as error:

@@ -9,7 +9,7 @@ from urdutools.arrays.batches import Steps, length_batches, runs
 from urdutools.arrays.types import Array, Index, Mask, Scores
 
 _MOST_BATCH_STATES = 1 << 22  # Keeps a batch's forward probabilities to 32 MB.
-_MOST_BATCH_TOKENS = 1 << 13  # With few states, a batch's arrays then stay in the processor's cache.
+_MOST_BATCH_TOKENS = 20_000  # With few states, a step's arrays then stay in the processor's cache.
 _FLOOR = -200.0  # Far below any transition that counts, yet some path always has a weight above zero.
 
 
