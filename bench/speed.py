@@ -101,7 +101,7 @@ def tagging(corpora: Path) -> None:
             f"`--learner {name}`": (f"{TAG_COLUMNS} {our_model(corpora, name)}", 5 * 10**6 if "lstm" in name else 10**9)
             for name in LEARNERS
         },
-        "UDPipe 1": (f"{PEER} udpipe tag {peer_model(corpora, 'udpipe')}", 10**6),
+        "UDPipe 1, with UPOS": (f"{PEER} udpipe tag {peer_model(corpora, 'udpipe', 'udtb-upos')}", 10**6),
         "NLTK TnT": (f"{PEER} nltk tag {peer_model(corpora, 'nltk')}", 10**6),
     }
 
