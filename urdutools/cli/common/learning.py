@@ -114,5 +114,5 @@ def say_terms(model: Model, adapted: bool) -> None:
     """Tells the user of what restricts a model that they may take for their own."""
     if restricting := [str(source) for source in model.header.sources if source.noncommercial]:
         tables = "; ".join(restricting)
-        remedy = "They come with its base" if adapted else "Plain --features and --classes omit them"
+        remedy = "It has them from the --base model" if adapted else "Plain --features and --classes omit them"
         options.say(f"the model is not for commercial use, as it holds tables from {tables}. {remedy}")
