@@ -48,7 +48,7 @@ def test_the_ud_validator_allows_every_bundle():
     bundles = {(upos, each.features) for paradigm, upos in paradigms for each in paradigm.inflections}
     bundles |= {(entry.upos, entry.features) for entry in tables.listed_words()}
     written = {(upos, bundle) for bits, bundle in bundles for n, upos in enumerate(UPOS) if bits >> n & 1}
-    written |= {(upos, voice.features) for upos in ("VERB", "AUX") for voice in VOICES}
+    written |= {(upos, voice) for upos in ("VERB", "AUX") for voice in VOICES}
     refused = {
         (upos, name, value)
         for upos, bundle in written

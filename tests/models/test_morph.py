@@ -44,6 +44,43 @@ def test_corrected_tags_give_corrected_lemmas():
     assert [row[-1] for row in rows(tagged)] == ["کرنا", "کا"]
 
 
+def first_verb(tagged):
+    """The lemma and features of the first VERB in a clause of `word/UPOS`."""
+    given = conllu(*((form, "_", upos, "_") for form, upos in (word.split("/") for word in tagged.split())))
+    return next((row[2], row[5]) for row in rows(run("tag", "-m", "morph", stdin=given)) if row[3] == "VERB")
+
+
+@pytest.mark.parametrize(
+    ("clause", "lemma"),
+    [
+        ("گرا/VERB دی/AUX", "گرانا"),
+        ("گرا/VERB تھا/AUX", "گرنا"),
+        ("سنا/VERB نہیں/PART سکتا/AUX", "سنانا"),
+        ("سنا/VERB جا/AUX سکتا/AUX", "سننا"),
+        ("چلا/VERB جائے/AUX گا/AUX", "چلنا"),
+        ("چلا/VERB کر/AUX", "چلانا"),
+    ],
+)
+def test_the_auxiliary_tells_a_causative_stem_from_a_participle(clause, lemma):
+    assert first_verb(clause)[0] == lemma
+
+
+@pytest.mark.parametrize(
+    ("clause", "is_passive"),
+    [
+        ("توڑا/VERB گیا/AUX", True),
+        ("توڑا/VERB نہیں/PART جاتا/AUX", True),
+        ("توڑ/VERB دی/AUX گئی/AUX", True),
+        ("ٹوٹ/VERB گیا/AUX", False),
+        ("بڑھتا/VERB ہی/PART گیا/AUX", False),
+        ("چلے/VERB گئے/AUX", False),
+        ("توڑنا/VERB چاہیے/AUX", False),
+    ],
+)
+def test_only_a_perfective_before_jana_makes_a_passive(clause, is_passive):
+    assert ("Voice=Pass" in first_verb(clause)[1]) == is_passive
+
+
 def test_only_a_named_morph_replaces_what_the_input_has():
     given = conllu(("کتابیں", "پستک", "_", "Foreign=Yes"), ("لڑکیاں", "_", "_", "_"))
     first, second = rows(run("tag", "--confidence", stdin=given))

@@ -19,12 +19,13 @@ from urdutools.models.model import Model
 from urdutools.models.morph.candidates import Bundle, Candidates, Coder
 from urdutools.models.morph.chooser import (
     RULE_POINT,
+    VOICE_BUNDLES,
     VOICES,
     Agreement,
+    first_voice,
     probabilities,
     summed,
     values_of,
-    voice_candidates,
 )
 from urdutools.models.morph.contexts import EDGE, NEEDED_CODES, PADDING, Contexts, class_code, word_code
 from urdutools.models.morph.predictor import HAS_VOICE
@@ -53,7 +54,7 @@ class _Choices(NamedTuple):
 def train_morph(corpus: Corpus) -> Model:
     """The corpus has features for labels, UPOS for guides, and lemmas."""
     bundles = Numbering[Bundle]()
-    for voice in VOICES:
+    for voice in VOICE_BUNDLES:
         bundles(voice)
     codes = _common_codes(corpus)
     contexts = Contexts(codes)
@@ -109,8 +110,9 @@ def _choices(corpus: Corpus, bundles: Numbering[Bundle], contexts: Contexts) -> 
         for token, bundle, lemma in zip(owners, own_bundles.tolist(), candidates.lemmas(rows).strings(), strict=True)
     ]
     verbs = HAS_VOICE.take(upos).nonzero()[0]
-    voice_counts, voice_bundles = voice_candidates(len(verbs))
-    errors += [voice.features != voices[verb] for verb in verbs.tolist() for voice in VOICES]
+    voice_counts = np.full(len(verbs), len(VOICES))
+    voice_bundles = ranges(np.array([first_voice(corpus.labels[verb]) for verb in verbs], np.intp), voice_counts)
+    errors += [voice != voices[verb] for verb in verbs.tolist() for voice in VOICES]
     return _Choices(
         np.hstack((found, found[:, verbs])),
         np.concatenate((counts, voice_counts)),

@@ -4,18 +4,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from urdutools.arrays.pieces import ranges
 from urdutools.arrays.types import Array, Index, Scores
 from urdutools.arrays.vocabulary import Growing
 from urdutools.grammar import tables
-from urdutools.grammar.features import NO_FEATURES, UPOS, checked_features, parse_features, upos_bits
+from urdutools.grammar.features import NO_FEATURES, checked_features, parse_features, upos_bits, with_features
 from urdutools.grammar.readings import Numbering
 from urdutools.models.morph.candidates import Bundle
 from urdutools.models.morph.contexts import EDGE, PLACES, Contexts
 from urdutools.models.sparse import SparseRows
 
 # Voice belongs to the clause and not to the word's form, so it is chosen apart, as if it were a part of speech.
-VOICES = tuple(Bundle("VOICE", features) for features in (NO_FEATURES, "Voice=Act", "Voice=Pass"))
+VOICES = (NO_FEATURES, "Voice=Act", "Voice=Pass")
+_VOICE = "VOICE"
+# The first bundles: the voices of most verb forms, and then those of a perfective, which alone makes a passive.
+VOICE_BUNDLES = tuple(
+    Bundle(_VOICE, with_features(aspect, voice)) for aspect in (NO_FEATURES, "Aspect=Perf") for voice in VOICES
+)
 RULE_POINT = 60  # Half a point of a rule outweighs anything learnt.
 
 
@@ -53,9 +57,11 @@ class Agreement:
         """What the bundle scores in each context."""
         scores = np.zeros(self._size, np.float32)
         features = parse_features(bundle.features)
-        bit = upos_bits(bundle.upos) if bundle.upos in UPOS else 0
+        is_voice = bundle.upos == _VOICE
+        bit = upos_bits("VERB" if is_voice else bundle.upos)
         for upos, wanted, columns, points in self._rules:
-            if bit & upos and all(features.get(name, NO_FEATURES) == value for name, value in wanted.items()):
+            applies = bit & upos and is_voice == ("Voice" in wanted)
+            if applies and all(features.get(name, NO_FEATURES) == value for name, value in wanted.items()):
                 scores[columns] += points
         return scores
 
@@ -65,28 +71,31 @@ class Chooser:
 
     def __init__(self, contexts: Contexts, values: list[str], weights: SparseRows) -> None:
         self.bundles = Numbering[Bundle]()
-        for voice in VOICES:
+        for voice in VOICE_BUNDLES:
             self.bundles(voice)
         self._agreement = Agreement(contexts)
         self._values = {value: row for row, value in enumerate(values)}
         self._weights = weights
         # table: (bundles, contexts). A bundle's row is summed when it is first met.
         self._table = Growing(np.float32, len(PLACES) * contexts.size)
+        self._first_voices = Growing(np.intp)  # By bundle.
 
     def scores(self, contexts: Index, bundles: Index) -> Scores:
         """Of one bundle for each column of contexts."""
         return _sums(self._full_table(), contexts, bundles)
 
-    def voices(self, contexts: Index) -> Index:
-        """Each verb's, as an index into VOICES."""
-        rows = self._full_table()[: len(VOICES)]
-        ranks, _ = best(list(rows.take(contexts, axis=1).sum(axis=1)))
+    def voices(self, contexts: Index, bundles: Index) -> Index:
+        """Of verbs that have these bundles, as indices into VOICES."""
+        table = self._full_table()
+        firsts = self._first_voices.array.take(bundles)
+        ranks, _ = best([_sums(table, contexts, firsts + rank) for rank in range(len(VOICES))])
         return ranks
 
     def _full_table(self) -> Scores:
         for bundle in self.bundles.values[len(self._table) :]:
             rows = np.array([self._values[value] for value in values_of(bundle) if value in self._values], np.intp)
             self._table.extend(self._weights.sum(rows, np.zeros_like(rows), 1) + self._agreement.scores(bundle))
+            self._first_voices.grow(1)[:] = first_voice(bundle.features)
         return self._table.array
 
 
@@ -128,7 +137,6 @@ def probabilities(scores: Array, counts: Index) -> Array:
     return odds / np.add.reduceat(odds, firsts).repeat(counts)
 
 
-def voice_candidates(tokens: int) -> tuple[Index, Index]:
-    """The counts and bundles with which some verbs choose their voice."""
-    counts = np.full(tokens, len(VOICES))
-    return counts, ranges(np.zeros_like(counts), counts)
+def first_voice(features: str) -> int:
+    """The first of the bundles among which a verb with these features chooses its voice."""
+    return len(VOICES) if "Aspect=Perf" in features else 0

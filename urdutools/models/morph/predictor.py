@@ -102,7 +102,8 @@ class MorphPredictor:
             ranks, highest = best(scores)
             chosen[ambiguous] = firsts + ranks
             verbs = has_voice.take(ambiguous).nonzero()[0]
-            voices[ambiguous.take(verbs)] = self._chooser.voices(contexts.take(verbs, axis=1))
+            verb_bundles = candidates.bundles.array.take(chosen.take(ambiguous.take(verbs)))
+            voices[ambiguous.take(verbs)] = self._chooser.voices(contexts.take(verbs, axis=1), verb_bundles)
             if confidence:
                 certainty[ambiguous] = probability_of_best(scores, highest)
         feature_ids = candidates.bundles.array.take(chosen) * len(VOICES) + voices
@@ -128,5 +129,5 @@ class MorphPredictor:
 
     def _features(self) -> list[bytes]:
         for bundle in self._chooser.bundles.values[len(self._written) // len(VOICES) :]:
-            self._written += [with_features(voice.features, bundle.features).encode() for voice in VOICES]
+            self._written += [with_features(voice, bundle.features).encode() for voice in VOICES]
         return self._written
