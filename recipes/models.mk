@@ -69,7 +69,8 @@ $(BUILT)/ner.done: recipes/models/ner.py $(BUILT)/classes.done $(BUNDLING) recip
 		$(CORPORA)/entities/train.tsv
 	$(call step,$(BUILT))
 
-$(BUILT)/lexicon.done: $(wildcard recipes/models/lexicon/*.py) recipes/data/usage.py $(BUILT)/heh-words.done $(PROPBANK) $(GRAMMAR)
+$(BUILT)/lexicon.done: $(wildcard recipes/models/lexicon/*.py) recipes/data/usage.py recipes/data/labels/genders.tsv \
+		$(BUILT)/heh-words.done $(PROPBANK) $(GRAMMAR)
 	$(call step)
 
 $(BUILT)/morph.done: recipes/models/morph.py recipes/data/morphology.py $(BUILT)/lexicon.done $(BUNDLING) $(TRAINING)

@@ -65,6 +65,9 @@ def test_the_ud_validator_allows_every_bundle():
         ("لڑکیوں", "لڑکی", "NOUN", "Number=Plur"),
         ("كتابيں", "کتاب", "NOUN", "Gender=Fem"),
         ("رسائل", "رسالہ", "NOUN", "Number=Plur"),
+        ("صدائے", "صدا", "NOUN", "Number=Sing"),
+        ("سرمائے", "سرمایہ", "NOUN", "Case=Acc"),
+        ("انٹرویوز", "انٹرویو", "NOUN", "Number=Plur"),
         ("تجھے", "تو", "PRON", "Person=2"),
         ("کرینگے", "کرنا", "VERB", "Tense=Fut"),
         ("ہوگیا", "ہونا", "VERB", "Aspect=Perf"),
@@ -73,6 +76,11 @@ def test_the_ud_validator_allows_every_bundle():
 )
 def test_readings(word, lemma, upos, feature):
     assert any(each[:2] == (lemma, upos) and feature in each.feats and not each.guessed for each in analyse(word))
+
+
+@pytest.mark.parametrize("word", ["دریاؤں", "دعاؤں", "دریائے"])
+def test_an_ending_after_a_vowel_makes_no_lemma_of_its_own(word):
+    assert word not in {reading.lemma for reading in analyse(word)}
 
 
 def test_an_unknown_word_is_guessed_by_its_ending():

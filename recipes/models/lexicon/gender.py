@@ -2,8 +2,10 @@
 
 import re
 
+from recipes.data.standoff import FOLDER
 from recipes.data.usage import EDGE
 from recipes.models.lexicon.evidence import POSTPOSITIONS, Evidence
+from urdutools.script.keys import fold
 
 _GENITIVES = "کا کی کے".split()
 _OBLIQUE_ENDS = [word for word in POSTPOSITIONS if word not in _GENITIVES]
@@ -16,8 +18,14 @@ _MASCULINE_VERBS = "تھا ہوا ہوتا آیا آتا گیا رہا ملا م
 _FEMININE_VERBS = "تھی ہوئی ہوتی آئی آتی گئی رہی ملی ملتی دی لگی".split()
 _WEAK_VOTE = 0.15  # A genitive may agree with a later noun, and a verb with an earlier one.
 _TREEBANK_MASCULINE = 0.4  # The treebank calls many feminine nouns masculine, and seldom the other way round.
-# Feminine suffixes, and Arabic verbal nouns of the pattern of تفعیل.
-_FEMININE_SHAPE = re.compile(".*(ی|ت|ش|گاہ|ہٹ|وٹ)|ت..ی[^ہا]")
+# Feminine suffixes, Urdu and English, and Arabic verbal nouns of the pattern of تفعیل.
+_FEMININE_SHAPE = re.compile(".*(ی|ت|ش|گاہ|ہٹ|وٹ)|.{3,}(یشن|منٹ|شپ|نگ)|ت..ی[^ہا]")
+
+
+def listed_genders() -> dict[str, list[str]]:
+    """They outrank the votes."""
+    rows = (row.split("\t") for row in (FOLDER / "genders.tsv").read_text("utf-8").splitlines() if row[0] != "#")
+    return {key: genders.split() for genders, words in rows for key in fold(words.split())}
 
 
 def looks_feminine(word: str) -> bool:

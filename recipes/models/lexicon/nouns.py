@@ -1,10 +1,11 @@
 """Finds nouns, each with its gender and paradigm."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from recipes.models.lexicon.evidence import LEAST_FORM_SHARE, OBLIQUE_SHARE, VOWELS, Evidence, Lexeme, is_word
-from recipes.models.lexicon.gender import Gender, looks_feminine
+from recipes.models.lexicon.gender import Gender, listed_genders, looks_feminine
 from recipes.models.lexicon.verbs import NONFINITE
 
 _LEAST_AGREEMENT = 0.015  # Of a word's uses, this share must show it to be a noun.
@@ -17,6 +18,9 @@ _LEAST_CHANGED_SHARE = 0.1  # Writers often leave a final heh unchanged before a
 _BARE_USE = 0.003  # What a use counts for when nothing shows it to be a noun's: enough to break a tie.
 _OBLIQUE_USE = 0.15  # And one before a postposition, which could be a name's or an infinitive's.
 _SHORTEST_STEM = 3  # Letters. A shorter stem and an ending are often another word by chance.
+# The izafat or the oblique plural of a noun that ends in a vowel, or the oblique of one like کرایہ.
+_AFTER_VOWEL = re.compile("(?P<stem>..+[او])(ئے|ؤں|(?<=ا)ے)")
+_OTHER_ENDINGS = {"masc-a": "ہ", "masc-h": "ا"}
 _NATIVE = re.compile("[ٹڈڑھ]")  # Words with these sounds end in alef, and Persian and Arabic ones in heh.
 
 
@@ -29,12 +33,17 @@ class Nouns:
         self._oblique = evidence.oblique
         self._gender = gender
         self._other_forms = other_forms
+        self._listed_genders = listed_genders()
 
     def find(self) -> list[Lexeme]:
         words = (word for word in self._evidence.words if self._is_noun(word))
         found = [lexeme for word in words for lexeme in self._lexemes(word)]
         known = {lexeme.lemma for lexeme in found}
-        return found + list(self._seen_inflected(known)) + list(self._nasalised(found, known))
+        return (
+            _with_usual_spellings_first(found, self._uses)
+            + list(self._seen_inflected(known))
+            + list(self._nasalised(found, known))
+        )
 
     def _nasalised(self, nouns: list[Lexeme], known: set[str]) -> Iterator[Lexeme]:
         """Verse drops the dot of a final noon, as in بیاں, which then looks like a plural."""
@@ -45,6 +54,8 @@ class Nouns:
                 yield noun._replace(lemma=form)
 
     def _is_noun(self, word: str) -> bool:
+        if word in self._listed_genders:
+            return True
         if self._is_inflected(word) or self._evidence.is_glued(word):
             return False
         uses = self._uses[word]
@@ -62,17 +73,25 @@ class Nouns:
         return word in self._other_forms and self._gender.feminine_plurals(word) >= _LEAST_FEMININE_PLURALS
 
     def _lexemes(self, word: str) -> Iterator[Lexeme]:
-        masculine = 0 if self._is_feminine_by_plural(word) else self._masculine_votes(word)
-        feminine = self._gender.feminine_votes(word) + _SHAPE_VOTES * looks_feminine(word)
+        masculine, feminine = self._votes(word)
         total = masculine + feminine
         has_both = total >= _MANY_VOTES and min(masculine, feminine) >= _SECOND_GENDER * total
         feminine_share = feminine / total if total else 0
         if has_both or masculine >= feminine:
             paradigm = self._masculine_paradigm(word)
             yield Lexeme(word, paradigm, self._uses_as_noun(word, paradigm) * (1 - feminine_share))
+            if word.endswith("ایہ"):
+                yield Lexeme(word, "masc-hamza", self._uses[word[:-2] + "ئے"])
         if has_both or feminine > masculine:
             paradigm = _feminine_paradigm(word)
             yield Lexeme(word, paradigm, self._uses_as_noun(word, paradigm) * feminine_share)
+
+    def _votes(self, word: str) -> tuple[float, float]:
+        """For the masculine and for the feminine."""
+        if genders := self._listed_genders.get(word):
+            return _MANY_VOTES * ("masc" in genders), _MANY_VOTES * ("fem" in genders)
+        masculine = 0 if self._is_feminine_by_plural(word) else self._masculine_votes(word)
+        return masculine, self._gender.feminine_votes(word) + _SHAPE_VOTES * looks_feminine(word)
 
     def _seen_inflected(self, known: set[str]) -> Iterator[Lexeme]:
         """Masculines whose singular is hardly seen, but which have both their other forms, as مسوڑے and مسوڑوں."""
@@ -151,6 +170,9 @@ class Nouns:
         stem = word[:-1]
         if word.endswith(("ئیے", "یئے")):
             return True
+        joined = _AFTER_VOWEL.fullmatch(word)
+        if joined and attested(joined["stem"], joined["stem"] + "یہ"):
+            return True
         if word.endswith("ے"):
             return len(stem) > 1 and (attested(stem + "ہ", stem + "ا") or (stem.endswith("ع") and attested(stem)))
         if word.endswith("یاں"):
@@ -159,6 +181,21 @@ class Nouns:
             return False
         is_vocative = word.endswith("و") and min(self._uses[stem], self._uses[word + "ں"]) > self._uses[word]
         return is_vocative or word.endswith(("وں", "یں"))
+
+
+def _with_usual_spellings_first(nouns: list[Lexeme], uses: Counter[str]) -> list[Lexeme]:
+    """Of two spellings of a noun, with alef and with heh, the commoner must win even after uses are rounded."""
+    weights = {noun.lemma: noun.uses for noun in nouns if noun.paradigm in _OTHER_ENDINGS}
+
+    def weighed(noun: Lexeme) -> Lexeme:
+        if noun.paradigm not in _OTHER_ENDINGS:
+            return noun
+        other = noun.lemma[:-1] + _OTHER_ENDINGS[noun.paradigm]
+        if other in weights and uses[noun.lemma] > uses[other]:
+            return noun._replace(uses=max(noun.uses, 2 * weights[other], 2))
+        return noun
+
+    return list(map(weighed, nouns))
 
 
 def _feminine_paradigm(word: str) -> str:

@@ -1,5 +1,6 @@
 """Finds the nouns that take an Arabic, Persian or English plural suffix."""
 
+import re
 from collections.abc import Iterator
 
 from recipes.models.lexicon.evidence import LEAST_FORM_SHARE, LEAST_USES, OBLIQUE_SHARE, Evidence, Lexeme
@@ -7,6 +8,8 @@ from recipes.models.lexicon.evidence import LEAST_FORM_SHARE, LEAST_USES, OBLIQU
 _SHORTEST_ENGLISH = 3  # Letters. A shorter noun and a suffix are often another word by chance.
 _SHORTEST_ARABIC = 4
 _MOST_PER_SINGULAR = 3.3  # A "plural" that is much commoner than its singular is a word of its own.
+_MOST_PER_ENGLISH_SINGULAR = 30  # Many English words are borrowed chiefly in the plural.
+_PLAINLY_ENGLISH = re.compile(".{3,}([^اوی]|یو)[زس]")
 _VOICELESS = ("ٹ", "ک", "پ", "ف")
 
 
@@ -31,7 +34,8 @@ def _possible_plurals(noun: Lexeme) -> Iterator[tuple[str, str]]:
         yield lemma + "ین", "masc-in"
     if noun.paradigm == "masc-h" and lemma.endswith("دہ") and len(lemma) > _SHORTEST_ARABIC:
         yield lemma[:-1] + "گان", "masc-h-gan"
-    if noun.paradigm in ("masc", "fem", "fem-i") and len(lemma) >= _SHORTEST_ENGLISH:
+    ends_in_waw = lemma.endswith("و") and len(lemma) > _SHORTEST_ENGLISH
+    if ends_in_waw or (noun.paradigm in ("masc", "fem", "fem-i") and len(lemma) >= _SHORTEST_ENGLISH):
         yield lemma + ("س" if lemma.endswith(_VOICELESS) else "ز"), f"{gender}-english"
 
 
@@ -40,4 +44,5 @@ def _is_plural(evidence: Evidence, plural: str, lemma: str) -> bool:
     as_singular = evidence.usage.pair("کا", plural) + evidence.usage.pair("ایک", plural)
     is_singular = as_singular > uses * OBLIQUE_SHARE
     has_own_plural = evidence.uses[plural + "وں"] > uses * LEAST_FORM_SHARE
-    return LEAST_USES <= uses < evidence.uses[lemma] * _MOST_PER_SINGULAR and not is_singular and not has_own_plural
+    most_per_singular = _MOST_PER_ENGLISH_SINGULAR if _PLAINLY_ENGLISH.fullmatch(plural) else _MOST_PER_SINGULAR
+    return LEAST_USES <= uses < evidence.uses[lemma] * most_per_singular and not is_singular and not has_own_plural

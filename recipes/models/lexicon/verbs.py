@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from recipes.models.lexicon.evidence import VOWELS, Evidence, Lexeme, is_word
+from recipes.models.lexicon.evidence import POSTPOSITIONS, VOWELS, Evidence, Lexeme, is_word
 
 _INFINITIVES = ("نا", "نے")
 _HABITUALS = ("تا", "تے", "تی")
@@ -24,8 +24,8 @@ def verbs(evidence: Evidence) -> Iterator[Lexeme]:
 
 
 def _is_possible(stem: str) -> bool:
-    """The few stems in yeh are irregular, and an inner madda begins a second word."""
-    return not stem.endswith("ی") and "آ" not in stem[1:]
+    """The few stems in yeh are irregular, an inner madda begins a second word, and no postposition is a stem."""
+    return not stem.endswith("ی") and "آ" not in stem[1:] and stem not in POSTPOSITIONS
 
 
 def _is_verb(evidence: Evidence, stem: str, before_auxiliary: Counter[str]) -> bool:
