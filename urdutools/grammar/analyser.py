@@ -149,7 +149,9 @@ class Analyser:
         host_cuts = np.concatenate((np.arange(len(words)), in_yeh))
         last_letters = np.concatenate((last_letters, np.full(len(in_yeh), ord(BARI_YEH))))
         verbs = self.simple(keys.shortened(words.take(host_cuts), sizes.take(host_cuts), last_letters))
-        verbs = verbs.compress((verbs["upos"] & VERBS > 0) & (verbs["prior"] >= np.log(_LEAST_SOLID_USES) - 0.01))
+        verbs = verbs.compress(
+            (verbs["upos"] & upos_bits("VERB") > 0) & (verbs["prior"] >= np.log(_LEAST_SOLID_USES) - 0.01)
+        )
         cuts = host_cuts.take(verbs["word"])
         pairs, forms = auxiliaries.items.join(hashes.take(cuts))
         is_participle = np.array(["VerbForm=Part" in bundle for bundle in self.bundles.values])

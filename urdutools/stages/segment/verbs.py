@@ -20,6 +20,7 @@ _MOST_LEVELS_COMMONER_IF_LISTED = 1 * STEPS_PER_BIT
 _RARE_LEVEL = 1 + STEPS_PER_BIT
 _SHORTEST_RARE_STEM = 3
 _CONJUNCTIVE = "کر"
+_IZAFAT_HEH = "\N{ARABIC LETTER HEH GOAL WITH HAMZA ABOVE}"  # Its key is a plain heh, but it ends no verb.
 _IS_NON_JOINER = character_table(NON_JOINERS)
 # At the end of a word, phone keyboards draw each of these as two letters. The counts have the two.
 _SHORT_ENDINGS = {
@@ -115,6 +116,7 @@ class Analysis:
         slots = np.maximum(ends - solid.auxiliary_sizes, starts)
         is_verb = counts_allow(letters, self._word_counts, starts, slots, ends, self._is_listed().take(found))
         is_verb &= (slots > starts) & ~self.stays_whole.take(found)
+        is_verb &= letters.codes.take(ends - 1) != ord(_IZAFAT_HEH)
         # An auxiliary's size counts the letters of the key, which has fewer if one was stretched.
         lost_letters = (self._keys.lengths != letters.lengths).take(found)
         if lost_letters.any():
