@@ -81,6 +81,11 @@ def test_only_a_perfective_before_jana_makes_a_passive(clause, is_passive):
     assert ("Voice=Pass" in first_verb(clause)[1]) == is_passive
 
 
+def test_a_possessive_is_oblique_with_its_noun():
+    tagged = rows(run("tag", "-m", "morph", stdin="تیرے\tPRON\nگھر\tNOUN\nمیں\tADP\n"))
+    assert "Case=Acc" in tagged[0][2]
+
+
 def test_only_a_named_morph_replaces_what_the_input_has():
     given = conllu(("کتابیں", "پستک", "_", "Foreign=Yes"), ("لڑکیاں", "_", "_", "_"))
     first, second = rows(run("tag", "--confidence", stdin=given))

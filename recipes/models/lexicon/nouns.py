@@ -19,7 +19,7 @@ _BARE_USE = 0.003  # What a use counts for when nothing shows it to be a noun's:
 _OBLIQUE_USE = 0.15  # And one before a postposition, which could be a name's or an infinitive's.
 _SHORTEST_STEM = 3  # Letters. A shorter stem and an ending are often another word by chance.
 # The izafat or the oblique plural of a noun that ends in a vowel, or the oblique of one like کرایہ.
-_AFTER_VOWEL = re.compile("(?P<stem>..+[او])(ئے|ؤں|(?<=ا)ے)")
+_AFTER_VOWEL = re.compile("(?P<stem>..+[او])(ئے|ؤں)")
 _OTHER_ENDINGS = {"masc-a": "ہ", "masc-h": "ا"}
 _NATIVE = re.compile("[ٹڈڑھ]")  # Words with these sounds end in alef, and Persian and Arabic ones in heh.
 
@@ -191,7 +191,8 @@ def _with_usual_spellings_first(nouns: list[Lexeme], uses: Counter[str]) -> list
         if noun.paradigm not in _OTHER_ENDINGS:
             return noun
         other = noun.lemma[:-1] + _OTHER_ENDINGS[noun.paradigm]
-        if other in weights and uses[noun.lemma] > uses[other]:
+        may_tie = other in weights and weights[other] <= 2 * max(noun.uses, 1)
+        if may_tie and uses[noun.lemma] > uses[other]:
             return noun._replace(uses=max(noun.uses, 2 * weights[other], 2))
         return noun
 
