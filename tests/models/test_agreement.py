@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given, settings
 
 from tests.helpers import NEWS, rows, run, texts
@@ -27,3 +28,11 @@ def test_cle_follows_a_corrected_upos_but_a_lexicon_outranks_it(tmp_path):
     assert [tagged(upos) for upos in ("NOUN", "VERB", "PROPN")] == ["NN", "VBF", "NNP"]
     (tmp_path / "lexicon").write_text("پھول\tJJ\n", "utf-8")
     assert tagged("NOUN", "--lexicon", tmp_path / "lexicon") == "JJ"
+
+
+@pytest.mark.parametrize("flags", [[], ["--exact"]])
+def test_one_word_follows_each_upos_that_it_is_given(flags):
+    given = "".join(f"1\tکھانا\t_\t{upos}\t_\t_\t_\t_\t_\t_\n\n" for upos in AGREEMENT)
+    tagged = rows(run("tag", "-m", "cle", *flags, stdin=given))
+    assert len(tagged) == len(AGREEMENT)
+    assert all(row[4] in AGREEMENT[row[3]] for row in tagged)

@@ -71,6 +71,8 @@ class Predictor:
     def clear(self) -> None:
         """Forgets all word types."""
         self.decoder.clear()
+        if self._agreement:
+            self._agreement.clear()
         self._inputs = self._new_vocabularies()
         if self._lemmatizer:
             self._lemmatizer.clear()
@@ -100,9 +102,7 @@ class Predictor:
         """`foreign` lists the tokens to be labelled as such."""
         field = self._header.field
         ids = self.ids(tokens, types, slots)
-        decoded = self.decoder.decode(ids)
-        if self._agreement:
-            self._agreement(ids, decoded, slots, tokens)
+        decoded = self._agreement.decode(ids, slots, tokens) if self._agreement else self.decoder.decode(ids)
         labels = decoded.take(slots)
         if len(foreign):
             foreign = self._unlisted(tokens.forms, foreign)

@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from urdutools.arrays.types import Index
+from urdutools.arrays.batches import padded
+from urdutools.arrays.types import Array, Index
+from urdutools.arrays.vocabulary import Growing
 from urdutools.grammar.features import UPOS
 from urdutools.models.decoding.decoder import Decoder
 from urdutools.models.scorers.scorer import IMPOSSIBLE, Ids
@@ -30,16 +32,47 @@ class Agreement:
                 self._agrees[row] = np.isin(decoder.labels, allowed[upos])
                 self._bonuses[row] = np.isin(decoder.labels, allowed[upos][:1]) * _USUAL_BONUS
         self._bonuses[~self._agrees] = IMPOSSIBLE
+        self.clear()
 
-    def __call__(self, ids: Ids, labels: Index, slots: Index, tokens: Tokens) -> None:
-        """Gives each token whose label disagrees the best one that agrees, between its neighbours' labels.
+    def clear(self) -> None:
+        """Forgets all word types."""
+        own = self._decoder.candidates
+        self._candidates = Growing(own.dtype, len(self._agrees), own.shape[1])  # (types, UPOS, candidates)
 
-        Few tokens do, so this costs far less than decoding under the constraint. A lexicon outranks it.
-        """
+    def decode(self, ids: Ids, slots: Index, tokens: Tokens) -> Index:
+        """The best label of each position. Few tokens have two candidates that agree, so the UPOS saves most work."""
         tags = upos_of(tokens) if len(tokens) else None
         if tags is None:
-            return
+            return self._decoder.decode(ids)
         upos = self._numbered(tags)
+        labels = self._decoder.decode(ids, self._agreeing_candidates(ids[0], padded(upos, slots, len(ids[0]))))
+        self._mend(ids, labels, slots, upos)
+        return labels
+
+    def _agreeing_candidates(self, types: Index, upos: Index) -> Array:
+        """(positions, candidates)"""
+        new = self._decoder.candidates[len(self._candidates) :]
+        if len(new):
+            self._candidates.extend(self._narrowed(new))
+        rows = self._candidates.array.reshape(-1, new.shape[1])
+        return rows.take(types * len(self._agrees) + upos, axis=0)
+
+    def _narrowed(self, candidates: Array) -> Array:
+        """(types, UPOS, candidates): those that agree, filled up with the first. If none does, the type's best."""
+        # Many types have the same candidates.
+        distinct, numbers = np.unique(candidates.view(f"V{candidates[0].nbytes}").ravel(), return_inverse=True)
+        lists = distinct.view(candidates.dtype).reshape(len(distinct), 1, -1)
+        # Clipping lets the padding through, whose label is one past the last.
+        agrees = self._agrees.take(lists[:, 0], axis=1, mode="clip").swapaxes(0, 1)
+        agreeing_first = np.take_along_axis(lists, (~agrees).argsort(kind="stable"), axis=2)
+        is_kept = np.arange(lists.shape[2]) < agrees.sum(axis=2, keepdims=True)
+        return np.where(is_kept, agreeing_first, agreeing_first[:, :, :1]).take(numbers, axis=0)
+
+    def _mend(self, ids: Ids, labels: Index, slots: Index, upos: Index) -> None:
+        """Gives each token that had no agreeing candidate the best label that agrees, between its neighbours' labels.
+
+        A lexicon outranks the UPOS.
+        """
         wrong = (~self._agrees.take(upos * self._agrees.shape[1] + labels.take(slots))).nonzero()[0]
         for start in range(0, len(wrong), _BATCH):
             batch = wrong[start : start + _BATCH]

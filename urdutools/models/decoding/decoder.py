@@ -73,9 +73,15 @@ class Decoder:
         self._candidates.extend(candidates)
         self._rules.extend(rules)
 
-    def decode(self, ids: Ids) -> Index:
-        """The best label of each position."""
-        candidates = self._candidates.array.take(ids[0], axis=0)
+    @property
+    def candidates(self) -> Array:
+        """(types, candidates): each type's labels, filled up with repeats of its first."""
+        return self._candidates.array
+
+    def decode(self, ids: Ids, candidates: Array | None = None) -> Index:
+        """The best label of each position, among its type's candidates or among those given for the position."""
+        if candidates is None:
+            candidates = self.candidates.take(ids[0], axis=0)
         return viterbi(candidates, self._scorer.emissions(ids), self._scorer.transitions)
 
     def _scorer_of_all_labels(self, ids: Ids) -> Callable[[Index], Scores]:

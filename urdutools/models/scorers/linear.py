@@ -36,7 +36,7 @@ class LinearScorer:
         """Picks the candidates' weights, and adds up only those."""
         scores = np.zeros(candidates.shape, np.float32)
         for matrix, rows in self._sums.terms(ids, positions):
-            scores += matrix.take(candidates + rows * matrix.shape[1], mode="clip")
+            scores += matrix.take(candidates + rows * matrix.shape[1], mode="wrap")  # Nothing wraps; it is quickest.
         return scores
 
 
