@@ -69,6 +69,14 @@ class Steps:
         return self._first_rows.take(mirrored_steps) + run_numbers
 
 
+def surroundings(items: Index, bounds: Index) -> tuple[Index, Index]:
+    """All the items of the groups that these lie in, and the bounds of the groups among those."""
+    is_wanted = np.zeros(len(bounds) - 1, bool)
+    is_wanted[bounds.searchsorted(items, "right") - 1] = True
+    sizes = np.diff(bounds)[is_wanted]
+    return ranges(bounds[:-1][is_wanted], sizes), np.concatenate(([0], sizes.cumsum()))
+
+
 def padded_places(bounds: Index, padding: int) -> tuple[Index, int]:
     """Each token's position when `padding` empty ones lie round every sentence, and the number of all positions."""
     token_count = int(bounds[-1])

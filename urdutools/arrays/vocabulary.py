@@ -232,8 +232,9 @@ class TypeCache:
 
     LIMIT = 170_000  # The vocabulary's load above which all is forgotten, which bounds the memory.
 
-    def __init__(self, compute: Callable[[list[str]], tuple[Array, Index]]) -> None:
+    def __init__(self, compute: Callable[[list[str]], tuple[Array, Index]], expected: Expected = tuple) -> None:
         self._compute = compute
+        self._expected = expected
         self._clear()
 
     def _clear(self) -> None:
@@ -241,7 +242,7 @@ class TypeCache:
         self._rows = Growing(rows.dtype, *rows.shape[1:])
         self._starts = Growing(np.intp)  # For each type, its first row.
         self._counts = Growing(np.intp)  # For each type, its number of rows.
-        self._vocabulary = Vocabulary(self._add)
+        self._vocabulary = Vocabulary(self._add, self._expected)
 
     def _add(self, strings: list[str]) -> None:
         rows, counts = self._compute(strings)

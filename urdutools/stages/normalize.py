@@ -5,7 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from urdutools.arrays.pieces import Pieces, ranges, splice, weave, where
+from urdutools.arrays.batches import surroundings
+from urdutools.arrays.pieces import Pieces, splice, weave, where
 from urdutools.arrays.types import Array, Index, Mask
 from urdutools.arrays.vocabulary import TypeCache
 from urdutools.formats.edits import replace_forms, surface_rows
@@ -129,7 +130,7 @@ class Normalizer:
         is_bound[stopped + 1] = raw.take(last_bytes.take(stopped) - 1) == _STOP_FIRST_BYTE
         is_bound[chunks.starts.searchsorted(line_ends(data))] = True
         is_bound[[0, -1]] = True
-        near, bounds = _surroundings(asked, is_bound.nonzero()[0])
+        near, bounds = surroundings(asked, is_bound.nonzero()[0])
         places = near.searchsorted(changed)
         are_near = (near.take(places, mode="clip") == changed).nonzero()[0]
         is_last = np.zeros(len(near), bool)
@@ -153,7 +154,7 @@ class Normalizer:
         if len(asked) and len(table):
             # A multiword token goes by its first word.
             tokens = table.rows.searchsorted(lines.take(changed.take(asked))).clip(max=len(table) - 1)
-            near, bounds = _surroundings(tokens, table.bounds)
+            near, bounds = surroundings(tokens, table.bounds)
             respelt = forms.replaced(changed, new).take(lines.searchsorted(table.rows.take(near)))
             foreign = is_foreign(self._identifier(respelt, bounds)).take(near.searchsorted(tokens))
             changed, new = self._sparing(forms, changed, new, asked[foreign])
@@ -161,11 +162,3 @@ class Normalizer:
         # A form of nothing but invisible characters stays, as its row must keep a form.
         values = [form.strip() or old for form, old in zip(weave(new).list(), old_forms, strict=True)]
         return replace_forms(table, lines.take(changed), values)
-
-
-def _surroundings(items: Index, bounds: Index) -> tuple[Index, Index]:
-    """All the items of the groups that these lie in, and the bounds of the groups among those."""
-    is_wanted = np.zeros(len(bounds) - 1, bool)
-    is_wanted[bounds.searchsorted(items, "right") - 1] = True
-    sizes = np.diff(bounds)[is_wanted]
-    return ranges(bounds[:-1][is_wanted], sizes), np.concatenate(([0], sizes.cumsum()))

@@ -6,16 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from urdutools.arrays.batches import surroundings
 from urdutools.arrays.hashing import shifts
 from urdutools.arrays.pieces import ranges, weave
 from urdutools.arrays.types import Array, Codes, Index, Mask
 from urdutools.arrays.vocabulary import TypeCache
+from urdutools.languages.identifier import Identifier, is_foreign
+from urdutools.script.common import common_words
 from urdutools.stages.segment.answers import Answers
 from urdutools.stages.segment.counts import STEPS_PER_BIT, WordCounts
 from urdutools.stages.segment.gaps import BATCH_CHARACTERS, Labeller
 from urdutools.stages.segment.pairs import NO, SURELY, PairJoiner
 from urdutools.stages.segment.parts import LONGEST_TOKEN, WordSplitter
-from urdutools.stages.segment.words import Words, WordTypes
+from urdutools.stages.segment.words import Words
 from urdutools.tokens import Tokens
 
 _MOST_LEVELS_RARER = 2 * STEPS_PER_BIT  # A joined string may be 4 times rarer than the pair, and no more.
@@ -92,7 +95,7 @@ class Proposer:
 
     Without `by_grammar` nothing of the grammar is read, whose lexicon is not for commercial use.
     `ready` are a model's arrays, which may hold what `label` would say of its listed words.
-    With `spare_foreign`, nothing is proposed in or beside a word of another language.
+    With an `identifier`, nothing is proposed in or beside a word of another language.
     """
 
     def __init__(
@@ -103,25 +106,29 @@ class Proposer:
         apart: Collection[str],
         by_grammar: bool,
         ready: Mapping[str, Array] | None = None,
-        spare_foreign: bool = False,
+        identifier: Identifier | None = None,
     ) -> None:
         self._word_counts = word_counts
         answers = Answers(label, word_counts, ready)
         split_words = WordSplitter(answers, word_counts, protected, by_grammar)
         join_pairs = PairJoiner(answers, word_counts, apart, by_grammar)
-        self._word_types = WordTypes(lambda words: _in_batches(words, split_words), spare_foreign)
+        self._identifier = identifier
+        self._word_cache = TypeCache(lambda words: _in_batches(words, split_words), common_words)
         self._pair_cache = TypeCache(lambda pairs: _in_batches(pairs, join_pairs))
 
     def __call__(self, tokens: Tokens, free: Mask, spaced: Mask) -> tuple[Gaps, Gaps]:
         """The gaps that might get a space, in `free` tokens; and the spaces, after `spaced` ones, that might go."""
-        words = self._word_types(tokens)
+        words = Words(tokens, *self._word_cache(tokens.forms))
         splits = self._splits(words, free)
         joins = self._joins(words, spaced)
-        if len(splits.tokens) or len(joins.tokens):
-            is_foreign = self._word_types.are_foreign(words)
-            if np.count_nonzero(is_foreign):
-                splits = splits.without(is_foreign.take(splits.tokens))
-                joins = joins.without(is_foreign.take(joins.tokens) | is_foreign.take(joins.tokens + 1))
+        proposed = np.concatenate((splits.tokens, joins.tokens))
+        if self._identifier and len(proposed):
+            near, bounds = surroundings(proposed, tokens.bounds)
+            foreign = np.zeros(len(tokens), bool)
+            foreign[near] = is_foreign(self._identifier(tokens.forms.take(near), bounds))
+            if np.count_nonzero(foreign):
+                splits = splits.without(foreign.take(splits.tokens))
+                joins = joins.without(foreign.take(joins.tokens) | foreign.take(joins.tokens + 1))
         return splits, joins
 
     def _splits(self, words: Words, free: Mask) -> Gaps:

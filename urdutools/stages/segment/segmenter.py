@@ -33,7 +33,7 @@ class Segmenter:
         model = load_model(choices.model)
         # A model of the user's own may be for another language, and text that lacks its spaces has no words to judge.
         spare_foreign = is_bundled(model) and not choices.from_scratch
-        self._identifier = Identifier() if spare_foreign and choices.compounds else None
+        self._identifier = Identifier() if spare_foreign else None
         whole = [entry.lstrip("!") for entry in choices.words if len(entry.split()) == 1]
         phrases = [entry for entry in choices.words if len(entry.split()) > 1]
         joined = [phrase for phrase in phrases if not phrase.startswith("!")]
@@ -56,7 +56,7 @@ class Segmenter:
                     apart=apart,
                     by_grammar=bool(verdicts),
                     ready=part.arrays if choices.method == "crf" else None,
-                    spare_foreign=spare_foreign,
+                    identifier=self._identifier,
                 )
                 self._cut = Repairer(proposer, verdicts)
             self._compounder = None

@@ -1,15 +1,8 @@
-"""Remembers what repair knows of each word type, so that a block's words are looked up once."""
+"""What repair knows of a block's words."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
-import numpy as np
-
-from urdutools.arrays.types import Array, Codes, Index, Mask
-from urdutools.arrays.vocabulary import Growing, TypeCache, Vocabulary
-from urdutools.languages.identifier import TypeScores, is_foreign
-from urdutools.script.common import common_words
-from urdutools.stages.segment.parts import PART
+from urdutools.arrays.types import Array, Codes, Index
 from urdutools.tokens import Tokens
 
 
@@ -17,7 +10,6 @@ class Words(NamedTuple):
     """A block's tokens as runs of `PART` records."""
 
     tokens: Tokens
-    types: Index
     parts: Array
     firsts: Index
     counts: Index
@@ -29,44 +21,3 @@ class Words(NamedTuple):
 
     def after(self, tokens: Index) -> Codes:
         return self.parts["hash"][self.firsts.take(tokens + 1, mode="clip")] * ~self.tokens.last.take(tokens)
-
-
-class WordTypes:
-    """`split` gives new words' parts end to end, and how many each has. Without `identify`, no word is foreign."""
-
-    def __init__(self, split: Callable[[list[str]], tuple[Array, Index]], identify: bool) -> None:
-        self._split = split
-        self._identify = identify
-        self._clear()
-
-    def _clear(self) -> None:
-        self._parts = Growing(PART)
-        self._firsts = Growing(np.intp)
-        self._counts = Growing(np.int16)
-        self._scores: TypeScores | None = None
-        self._unscored: list[str] = []  # The latest types. Their languages are worked out together, when one is needed.
-        self._vocabulary = Vocabulary(self._add, common_words)
-
-    def _add(self, forms: list[str]) -> None:
-        parts, counts = self._split(forms)
-        self._firsts.extend(counts.cumsum() - counts + len(self._parts))
-        self._counts.extend(counts)
-        self._parts.extend(parts)
-        if self._identify:
-            self._unscored += forms
-
-    def __call__(self, tokens: Tokens) -> Words:
-        if self._vocabulary.load > TypeCache.LIMIT:
-            self._clear()
-        types = self._vocabulary.lookup(tokens.forms)
-        return Words(tokens, types, self._parts.array, self._firsts.array.take(types), self._counts.array.take(types))
-
-    def are_foreign(self, words: Words) -> Mask:
-        """For each of the words that were looked up last."""
-        if not self._identify:
-            return np.zeros(len(words.types), bool)
-        self._scores = self._scores or TypeScores()
-        if words.types.max() >= len(self._firsts) - len(self._unscored):
-            self._scores.extend(self._unscored)
-            self._unscored = []
-        return is_foreign(self._scores.languages(words.types, words.tokens.bounds))
