@@ -20,7 +20,7 @@ from urdutools.grammar.affixes import Endings, Keys
 from urdutools.grammar.features import NO_FEATURES, upos_bits
 from urdutools.grammar.readings import READING, WHOLE, Numbering, in_order, joined
 from urdutools.grammar.tables import Entry, Lexemes
-from urdutools.script.keys import fold
+from urdutools.script.keys import fold, spellings_of
 from urdutools.script.letters import BARI_YEH, DIACRITICS, YEH
 
 VERBS = upos_bits("VERB AUX")
@@ -101,15 +101,16 @@ class Analyser:
         for group in self._lexicon:
             if group.upos & VERBS:
                 entries += [entry for lemma in group.lemmas if lemma in follows for entry in group.inflect(lemma)]
+        keys = fold([entry.form for entry in entries])
         chosen = [
-            (entry, host == "stem")
+            (spelling, self.bundles(entry.features), host == "stem")
             for host, lemmas in auxiliaries
-            for entry in entries
+            for entry, key in zip(entries, keys, strict=True)
             if {entry.lemma, entry.form} & {*lemmas}
+            for spelling in spellings_of(key)
         ]
-        forms = fold([entry.form for entry, _ in chosen])
-        features = np.array([self.bundles(entry.features) for entry, _ in chosen])
-        return Endings(forms), features, np.array([after for _, after in chosen])
+        spellings, features, after_stem = zip(*dict.fromkeys(chosen), strict=True)
+        return Endings(spellings), np.array(features), np.array(after_stem)
 
     def keys(self, forms: Sequence[str], keys: Sequence[str] | None = None) -> Keys:
         """A form that the tables list with a vowel mark keeps it."""

@@ -81,6 +81,11 @@ def fold(forms: Sequence[str], method: str = "urdu") -> list[str]:
     return [key or form for key, form in zip(keys, forms, strict=True)] if "" in keys else keys
 
 
+def spellings_of(key: str) -> list[str]:
+    """What a word's key may be inside a longer word, where it is not respelt."""
+    return [key, *(variant for variant, standard in _RESPELLINGS.items() if standard == key)]
+
+
 def plain_spellings(forms: Sequence[str], method: str, strip_diacritics: bool = True) -> list[str]:
     """Forms as a dictionary would list them. Unlike keys they keep their joiners, digits and punctuation."""
     if method == "none" or not forms:
