@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.helpers import DATA, run_here
+from tests.helpers import DATA, run, run_here
 from urdutools.corpus.splits import deal
 
 TRAIN = DATA / "train.tsv"
@@ -43,7 +43,7 @@ def test_split_by_document(tmp_path):
 
 def test_crossval_equals_split_train_and_eval(tmp_path):
     flags = ["--folds", 3, "--learner", "hmm", "--learner", "crf", "--guesser", "none", "--sizes", "20,100", "--json"]
-    results = json.loads(run_here("crossval", *flags, "--plot", tmp_path / "curve.svg", TRAIN))["results"]
+    results = json.loads(run("crossval", *flags, "--plot", tmp_path / "curve.svg", TRAIN))["results"]
     assert [(row["learner"], row["percent"]) for row in results] == [
         ("hmm", 20),
         ("hmm", 100),
