@@ -16,6 +16,7 @@ from urdutools.training.settings import Settings
 
 TAG_ATTRIBUTES = ("tag", "tags")
 SILVER_WEIGHT = 0.25
+_SOFT_SILVER_WEIGHT = 0.7  # A teacher's probabilities show its doubts, and so mislead less than its one label does.
 
 _PARTS = 10
 _SLIP = 100  # A tag that a word has no more than once in this many uses is a slip.
@@ -50,7 +51,8 @@ class Examples:
         self.gold: Index = np.array([numbers[label] for label in self.corpus.labels])
         self.types: Index = types  # Into `words`.
         self.keys: Index = key_of_type[types - 1]  # Into `hashes`.
-        self.weights = np.where(places < self.trusted, 1, SILVER_WEIGHT)
+        self.silver_weight = SILVER_WEIGHT if settings.silver_probabilities is None else _SOFT_SILVER_WEIGHT
+        self.weights = np.where(places < self.trusted, 1, self.silver_weight)
         # Neighbouring sentences share names, so a part is a stretch of the corpus and not a sample.
         self.parts: Index = places * _PARTS // self.trusted % _PARTS
 

@@ -13,7 +13,7 @@ from urdutools.models.attributes import WordTable
 from urdutools.models.header import LstmHeader, Pruning
 from urdutools.models.model import Model
 from urdutools.models.scorers.lstm import LAYERS, VECTOR_SCALE, in_parts
-from urdutools.training.examples import SILVER_WEIGHT, Examples
+from urdutools.training.examples import Examples
 from urdutools.training.features import Features, find_features
 from urdutools.training.learners.network import Batch, initial_weights, loss_and_gradients
 from urdutools.training.learners.optimiser import Optimiser
@@ -53,7 +53,7 @@ def fit(examples: Examples) -> Model:
     sentences, dev = _split_off_dev(examples)
     # Each epoch reads its share of any silver text.
     silver = np.arange(examples.trusted_sentences, len(examples.corpus.bounds) - 1)
-    turns = round(1 / SILVER_WEIGHT)
+    turns = round(1 / examples.silver_weight)
     best_score = -1.0
     best_epoch = 0
     for epoch in range(1, epochs + 1):
