@@ -12,6 +12,7 @@ GRAMMAR = $(filter-out %/lexicon.tsv,$(wildcard urdutools/data/grammar/*))
 TRAINING = $(wildcard urdutools/training/*.py urdutools/training/*/*.py urdutools/data/features/*)
 TAGGING = $(addprefix recipes/data/,corrections.py closed.py conventions.py cle.py tagged.py) recipes/models/tagging.py \
 	$(CORPORA)/everyday/train.tsv
+ENTITIES = recipes/data/uner.py $(CORPORA)/uner/uner.txt $(CORPORA)/entities/train.tsv
 
 BUNDLING = recipes/models/bundle.py
 
@@ -49,10 +50,16 @@ $(BUILT)/segment.done: recipes/models/segment.py $(BUILT)/classes.done $(BUILT)/
 		recipes/data/segmentation.py $(CORPORA)/zia/data_diacritized.txt $(wildcard $(CORPORA)/lexicon/*)
 	$(call step)
 
-$(BUILT)/teacher.done: recipes/models/teacher.py $(BUILT)/classes.done $(BUILT)/lexicon.done $(TAGGING)
+$(BUILT)/transformer.done: recipes/models/transformer.py $(TAGGING) $(UDTB) $(PROPBANK) $(ENTITIES) | $(VENV)/.teacher $(BUILT)
 	$(call step,$(BUILT))
 
-$(BUILT)/silver.done: recipes/models/silver.py $(BUILT)/teacher.done $(BUILT)/segment.done
+$(BUILT)/opinions.done: recipes/models/opinions.py recipes/data/opinions.py $(BUILT)/transformer.done $(BUILT)/segment.done
+	$(call step,$(BUILT))
+
+$(BUILT)/teacher.done: recipes/models/teacher.py $(BUILT)/classes.done $(BUILT)/lexicon.done $(BUILT)/opinions.done
+	$(call step,$(BUILT))
+
+$(BUILT)/silver.done: recipes/models/silver.py $(BUILT)/teacher.done
 	$(call step,$(BUILT))
 
 $(BUILT)/upos.done $(BUILT)/cle.done: $(BUILT)/%.done: recipes/models/%.py $(BUILT)/silver.done
@@ -65,8 +72,7 @@ $(BUILT)/tweets.done: recipes/models/tweets.py $(BUILT)/upos.done $(BUILT)/cle.d
 		recipes/data/untpos.py recipes/data/mapped.py
 	$(call step,$(BUILT))
 
-$(BUILT)/ner.done: recipes/models/ner.py $(BUILT)/classes.done $(BUNDLING) recipes/data/uner.py $(CORPORA)/uner/uner.txt \
-		$(CORPORA)/entities/train.tsv
+$(BUILT)/ner.done: recipes/models/ner.py $(BUILT)/classes.done $(BUILT)/opinions.done $(BUNDLING)
 	$(call step,$(BUILT))
 
 $(BUILT)/lexicon.done: $(wildcard recipes/models/lexicon/*.py) recipes/data/usage.py recipes/data/labels/genders.tsv \
@@ -81,3 +87,7 @@ $(BUILT):
 
 $(CORPORA)/raw/%.txt:
 	$(error $@ is missing; run: make corpora)
+
+$(VENV)/.teacher: recipes/models/requirements.txt | $(VENV)/.dev
+	$(BIN)/pip install -q -r $<
+	touch $@

@@ -10,8 +10,8 @@ import numpy as np
 from recipes.data import propbank
 from recipes.data.closed import without_closed_names
 from recipes.data.conventions import conventional
-from recipes.data.corrections import FOLDERS, corrected, relabelled
-from recipes.data.everyday import everyday
+from recipes.data.corrections import FOLDERS, corrected
+from recipes.data.opinions import Opinions
 from urdutools.corpus.corpus import Corpus, read_corpus
 from urdutools.models.model import Model
 from urdutools.models.tagger import BlockTagger
@@ -68,13 +68,13 @@ def propbank_extra(corpora: Path) -> Corpus:
     )
 
 
-def own_corpus(corpora: Path) -> Corpus:
+def own_corpus(work: Path) -> Corpus:
     """The everyday corpus's train split, corrected."""
-    return replace(conventional(relabelled(everyday(corpora, "train"), "upos")), sources=["everyday/train.tsv"])
+    return replace(conventional(Opinions.load(work, "everyday")), sources=["everyday/train.tsv"])
 
 
-def upos_corpus(corpora: Path) -> Corpus:
-    return without_closed_names(mixed(news(corpora, "upos"), propbank_extra(corpora), own_corpus(corpora)))
+def upos_corpus(corpora: Path, work: Path) -> Corpus:
+    return without_closed_names(mixed(news(corpora, "upos"), propbank_extra(corpora), own_corpus(work)))
 
 
 def retagged(corpus: Corpus, model: Model | str, upos: Iterable[str] | None = None) -> Corpus:

@@ -43,7 +43,7 @@ def main(corpora: Path, work: Path) -> None:
     mmpost = news(corpora, "cle")
     upos = retagged(mmpost, str(work / TEACHER))
     settings = settings_for("cle", work).changed(lexicon=conventional_tags(mmpost, upos.labels) | FIXED["cle"])
-    gold = cle_corpus(mmpost, upos, own_corpus(corpora), settings)
+    gold = cle_corpus(mmpost, upos, own_corpus(work), settings)
     silver = converted(silver_text(work, _SILVER_STEP), agreeing(train(gold, settings.changed(learner="svm"))))
     model = agreeing(train_student(gold, settings.changed(silver=silver), MOST_WEIGHTS["cle"]))
     sources = (MMPOST, EVERYDAY, UDTB, PROPBANK, RAW_TEXT)

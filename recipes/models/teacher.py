@@ -14,7 +14,7 @@ TEACHER = "teacher.model"
 
 
 def main(corpora: Path, work: Path) -> None:
-    gold = upos_corpus(corpora)
+    gold = upos_corpus(corpora, work)
     settings = settings_for("upos", work).changed(lexicon=never_names(gold) | FIXED["upos"])
     save_model(train_teacher(gold, settings), work / TEACHER)
 

@@ -23,7 +23,7 @@ _MOST_WEIGHTS = 100_000
 
 def main(corpora: Path, work: Path) -> None:
     rng = random.Random(0)
-    clean = from_upos(upos_corpus(corpora))
+    clean = from_upos(upos_corpus(corpora, work))
     gold = Corpus.of(untpos.noisy(each, rng) if rng.random() < _NOISY_SHARE else each for each in clean.sentences())
     gold.sources = clean.sources
     silver = from_upos(silver_text(work, _SILVER_STEP))

@@ -21,7 +21,7 @@ _FURTHER_TEMPLATE = "U90:%x[0,0]/%x[2,0]\n"
 
 
 def main(corpora: Path, work: Path) -> None:
-    gold = upos_corpus(corpora)
+    gold = upos_corpus(corpora, work)
     # A frequent word has a list of the tags that were likely in training, so it needs no entry.
     uses = Counter(fold(gold.forms))
     rare = {key: tags for key, tags in never_names(gold).items() if uses[key] < FOR_TAGS.frequent}

@@ -15,11 +15,11 @@ from urdutools.training.distillation import NETWORK, ensemble
 from urdutools.training.train import train
 
 SUMMARY = "Universal part-of-speech tags (UPOS), slower, and more accurate outside news"
-LARGE = NETWORK.changed(learner="lstm-crf", iterations=12, dropout=0.3, hidden=128, min_count=6)
+LARGE = NETWORK.changed(learner="lstm-crf", iterations=7, dropout=0.2, hidden=128, min_count=15)
 
 
 def main(corpora: Path, work: Path) -> None:
-    gold = upos_corpus(corpora)
+    gold = upos_corpus(corpora, work)
     lexicon = never_names(gold) | FIXED["upos"]
     settings = with_silver(LARGE.changed(lexicon=lexicon, classes=str(work / FULL_CLASSES)), work)
     model = ensemble({"lstm-crf": (train(gold, settings), 0.5), "linear": (load_model("upos"), 0.5)})

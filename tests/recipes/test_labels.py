@@ -37,12 +37,12 @@ def test_a_closed_word_in_a_name_gets_its_own_class():
     assert without_closed_names(corpus).labels == ["PROPN", "CCONJ", "PROPN"]
 
 
-def test_only_a_choice_of_convention_follows_the_news_model(monkeypatch):
-    monkeypatch.setattr(conventions, "upos_labels", lambda: ["DET", "NOUN", "PRON"])
+def test_only_a_choice_of_convention_follows_the_treebank(monkeypatch):
+    monkeypatch.setattr(conventions, "UPOS_LABELS", ["DET", "NOUN", "PRON"])
     text = Corpus.of([[("کوئی", ""), ("یہ", "")]])
     own = np.array([[0.8, 0.2, 0], [0.8, 0.2, 0]])
-    by_news_model = np.array([[0.1, 0.6, 0.3], [0.1, 0.6, 0.3]])
-    found = conventions.with_conventions(text, own, by_news_model)
+    by_treebank = np.array([[0.1, 0.6, 0.3], [0.1, 0.6, 0.3]])
+    found = conventions.with_conventions(text, own, by_treebank)
     assert found == pytest.approx(np.array([[0.2, 0.2, 0.6], own[1]]), abs=0.01)
 
 

@@ -44,7 +44,7 @@ def test_make_rebuilds_only_stale_models(tmp_path):
 
     def make(*flags):
         """Runs no step: -n lists them and -t marks them done."""
-        command = ["make", "models", "CORPORA=corpora", "VENV=v", "-o", "v/.dev", *flags]
+        command = ["make", "models", "CORPORA=corpora", "VENV=v", "-o", "v/.dev", "-o", "v/.teacher", *flags]
         printed = subprocess.check_output(command, cwd=tmp_path, env=ENV | {"MAKEFLAGS": ""}, text=True)
         return set(re.findall(r"-m recipes\.models\.(\w+)", printed))
 
@@ -53,5 +53,5 @@ def test_make_rebuilds_only_stale_models(tmp_path):
     assert all(find_spec(f"recipes.models.{step}") for step in steps)
     make("-t")
     assert make("-n") == set()
-    assert make("-n", "-W", "corpora/uner/uner.txt") == {"ner"}
+    assert make("-n", "-W", "recipes/models/ner.py") == {"ner"}
     assert make("-n", "-W", "recipes/models/upos.py") == {"upos", "upos_large", "tweets"}

@@ -26,7 +26,7 @@ ZIA = Source("the word segmentation corpus of Zia, Raza and Athar 2018", "CC BY 
 UNER = Source("UNER (Khan, Daud, Nasir and Amjad 2016)", "from an MIT repository")
 ENTITIES = Source("model-labelled entities in the raw text", "non-commercial use", noncommercial=True)
 NAME_LISTS = Source("name lists of urduhack", "MIT")
-XLM_ROBERTA = Source("XLM-RoBERTa (Conneau et al.)", "MIT")  # In files of format 1.
+XLM_ROBERTA = Source("XLM-RoBERTa (Conneau et al.)", "MIT")
 
 
 def merged(*lists: Iterable[Source]) -> list[Source]:
