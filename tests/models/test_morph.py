@@ -74,11 +74,19 @@ def test_the_auxiliary_tells_a_causative_stem_from_a_participle(clause, lemma):
         ("ٹوٹ/VERB گیا/AUX", False),
         ("بڑھتا/VERB ہی/PART گیا/AUX", False),
         ("چلے/VERB گئے/AUX", False),
+        ("توڑ/VERB کر/AUX گیا/AUX", False),
+        ("دیکھتا/VERB رہ/AUX گیا/AUX", False),
+        ("سنا/VERB گئی/AUX", False),
         ("توڑنا/VERB چاہیے/AUX", False),
     ],
 )
 def test_only_a_perfective_before_jana_makes_a_passive(clause, is_passive):
     assert ("Voice=Pass" in first_verb(clause)[1]) == is_passive
+
+
+def test_an_ergative_subject_gives_no_command():
+    tagged = rows(run("tag", "-m", "morph", stdin="ماں\tNOUN\nنے\tADP\nچابیاں\tNOUN\nرکھ\tVERB\nدیں\tAUX\n"))
+    assert "Aspect=Perf" in tagged[-1][2]
 
 
 def test_a_possessive_is_oblique_with_its_noun():

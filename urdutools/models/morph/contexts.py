@@ -22,7 +22,7 @@ PLACES = (
     "governor",  # The first after its noun phrase, which is a postposition if the phrase is oblique.
     "noun",  # The next that is no modifier.
     "verb",  # The next verb or auxiliary.
-    "subject",  # The last personal pronoun of its clause that has no postposition.
+    "subject",  # The last personal pronoun of its clause that has no postposition, or else the نے of an ergative.
     "opener",  # The word that opens its clause.
 )
 PADDING = 2
@@ -31,7 +31,7 @@ _MODIFIERS = ("ADJ", "NUM", "DET", "ADV")
 _NOMINALS = ("NOUN", "PROPN", "ADJ", "NUM", "DET", "X")
 _INSIDE_PHRASE = ("و/CCONJ", "ہی/PART", "بھی/PART", "صاحب/PART")
 _CLAUSE_BREAKS = (EDGE, "PUNCT", "SCONJ")
-_SUBJECTS = "میں/PRON ہم/PRON تو/PRON تم/PRON آپ/PRON وہ/PRON یہ/PRON".split()
+_SUBJECTS = "میں/PRON ہم/PRON تو/PRON تم/PRON آپ/PRON وہ/PRON یہ/PRON نے/ADP".split()
 _OPENERS = "جو/PRON جو/DET جب/PRON جہاں/PRON شاید/ADV کاش/PART خواہ/CCONJ کیا/PRON کیوں/PRON کیسے/PRON".split()
 NEEDED_CODES = (*_INSIDE_PHRASE, *_SUBJECTS, *_OPENERS)
 
