@@ -35,8 +35,9 @@ from urdutools.training.train import describe
 
 _LEAST_USES = 20  # Of a word, or a class of words, that gets a code of its own.
 _ROUNDS = 120
+_AVERAGED_ROUNDS = 40  # The weights of common contexts swing to and fro, so the last rounds' are averaged.
 _RATE = 0.5
-_PENALTY = 2.0
+_PENALTY = 10.0
 _SLIGHT = 0.02  # Smaller weights are dropped.
 _RULED_OUT = RULE_POINT / 4
 
@@ -137,11 +138,14 @@ def _fit(choices: _Choices, rules: Scores, has_value: Scores) -> Scores:
     cells = (contexts.repeat(counts, axis=1) + bundles * rules.shape[1]).ravel()
     weights = np.zeros((has_value.shape[1], rules.shape[1]), np.float32)
     squares = np.ones_like(weights)
-    for _ in range(_ROUNDS):
+    mean = np.zeros_like(weights)
+    for rounds_left in reversed(range(_ROUNDS)):
         scores = summed(has_value @ weights, contexts, counts, bundles) + priors
         excess = probabilities(scores, counts) - probabilities(np.where(right, scores, -np.inf), counts)
         by_bundle = np.bincount(cells, np.tile(excess, len(contexts)), rules.size).reshape(rules.shape)
         gradient = has_value.T @ by_bundle.astype(np.float32) + _PENALTY * weights
         squares += gradient**2
         weights -= _RATE * gradient / np.sqrt(squares)
-    return weights
+        if rounds_left < _AVERAGED_ROUNDS:
+            mean += weights / _AVERAGED_ROUNDS
+    return mean
