@@ -10,8 +10,9 @@ MMPOST = $(CORPORA)/mmpost/train.tsv
 PROPBANK = $(CORPORA)/propbank/propbank.tar.xz recipes/data/propbank.py
 GRAMMAR = $(filter-out %/lexicon.tsv,$(wildcard urdutools/data/grammar/*))
 TRAINING = $(wildcard urdutools/training/*.py urdutools/training/*/*.py urdutools/data/features/*)
-TAGGING = $(addprefix recipes/data/,corrections.py closed.py conventions.py cle.py tagged.py) recipes/models/tagging.py \
-	$(CORPORA)/everyday/train.tsv
+TAGGED = $(addprefix recipes/data/,corrections.py closed.py tagged.py) urdutools/data/grammar/words.tsv \
+	$(UDTB) $(PROPBANK) $(CORPORA)/everyday/train.tsv
+TAGGING = recipes/data/conventions.py recipes/data/cle.py recipes/models/tagging.py
 ENTITIES = recipes/data/uner.py $(CORPORA)/uner/uner.txt $(CORPORA)/entities/train.tsv
 
 BUNDLING = recipes/models/bundle.py
@@ -50,13 +51,14 @@ $(BUILT)/segment.done: recipes/models/segment.py $(BUILT)/classes.done $(BUILT)/
 		recipes/data/segmentation.py $(CORPORA)/zia/data_diacritized.txt $(wildcard $(CORPORA)/lexicon/*)
 	$(call step)
 
-$(BUILT)/transformer.done: recipes/models/transformer.py $(TAGGING) $(UDTB) $(PROPBANK) $(ENTITIES) | $(VENV)/.teacher $(BUILT)
+$(BUILT)/transformer.done: recipes/models/transformer.py $(TAGGED) $(ENTITIES) | $(VENV)/.teacher $(BUILT)
 	$(call step,$(BUILT))
 
 $(BUILT)/opinions.done: recipes/models/opinions.py recipes/data/opinions.py $(BUILT)/transformer.done $(BUILT)/segment.done
 	$(call step,$(BUILT))
 
-$(BUILT)/teacher.done: recipes/models/teacher.py $(BUILT)/classes.done $(BUILT)/lexicon.done $(BUILT)/opinions.done
+$(BUILT)/teacher.done: recipes/models/teacher.py $(BUILT)/classes.done $(BUILT)/lexicon.done $(BUILT)/opinions.done \
+		$(TAGGING)
 	$(call step,$(BUILT))
 
 $(BUILT)/silver.done: recipes/models/silver.py $(BUILT)/teacher.done
