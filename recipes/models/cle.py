@@ -16,7 +16,7 @@ from recipes.models.teacher import TEACHER
 from urdutools.corpus.corpus import Corpus
 from urdutools.models.header import TaggerHeader
 from urdutools.models.model import Model
-from urdutools.models.sources import EVERYDAY, MMPOST, PROPBANK, RAW_TEXT, UDTB
+from urdutools.models.sources import EVERYDAY, MMPOST, PROPBANK, RAW_TEXT, UDTB, XLM_ROBERTA
 from urdutools.training.distillation import train_student
 from urdutools.training.settings import Settings
 from urdutools.training.train import train
@@ -46,7 +46,7 @@ def main(corpora: Path, work: Path) -> None:
     gold = cle_corpus(mmpost, upos, own_corpus(work), settings)
     silver = converted(silver_text(work, _SILVER_STEP), agreeing(train(gold, settings.changed(learner="svm"))))
     model = agreeing(train_student(gold, settings.changed(silver=silver), MOST_WEIGHTS["cle"]))
-    sources = (MMPOST, EVERYDAY, UDTB, PROPBANK, RAW_TEXT)
+    sources = (MMPOST, EVERYDAY, UDTB, PROPBANK, RAW_TEXT, XLM_ROBERTA)
     bundle(corpora, model, "cle", "CLE part-of-speech tags (XPOS)", *sources, scores=dev_scores(model, corpora, "cle"))
 
 

@@ -26,12 +26,12 @@ Scores = dict[str, float]
 # In percent. Each is a little under the bundled model's score, to leave room for another seed or machine;
 # the room is wider where the dev set is small.
 FLOORS: dict[str, Scores] = {
-    "upos": {"accuracy": 94.7},
+    "upos": {"accuracy": 94.8},
     "upos-large": {"accuracy": 94.8},
     "cle": {"accuracy": 94.5},
     "tweets": {"accuracy": 96.4},
-    "morph": {"accuracy": 80.0, "lemma accuracy": 96.6},
-    "ner": {"entity F1 on UNER": 84.0, "entity F1 on the model-labelled dev set": 84.0},
+    "morph": {"accuracy": 80.3, "lemma accuracy": 96.9},
+    "ner": {"entity F1 on UNER": 84.0, "entity F1 on the model-labelled dev set": 86.5},
     "languages": {
         "arabic words foreign": 97.0,
         "persian words foreign": 93.5,

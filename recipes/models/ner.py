@@ -20,7 +20,7 @@ from urdutools.training.settings import Settings
 from urdutools.training.train import train
 
 _TRANSFORMER_SHARE = 0.6  # The rest is a CRF's. The dev sets are labelled best from 0.5 to 0.6.
-_MOST_WEIGHTS = 150_000
+_MOST_WEIGHTS = 120_000  # More would not fit in the 40 MB of bundled data.
 
 
 def with_silver(settings: Settings, corpus: Corpus, work: Path) -> Settings:

@@ -22,7 +22,7 @@ def main(corpora: Path, work: Path) -> None:
     gold = upos_corpus(corpora, work)
     lexicon = never_names(gold) | FIXED["upos"]
     settings = with_silver(LARGE.changed(lexicon=lexicon, classes=str(work / FULL_CLASSES)), work)
-    model = ensemble({"lstm-crf": (train(gold, settings), 0.5), "linear": (load_model("upos"), 0.5)})
+    model = ensemble({"lstm-crf": (train(gold, settings), 0.6), "linear": (load_model("upos"), 0.4)})
     bundle(corpora, model, "upos-large", SUMMARY, *SOURCES, scores=dev_scores(model, corpora, "upos"))
 
 
