@@ -37,7 +37,8 @@ class Agreement:
     def clear(self) -> None:
         """Forgets all word types."""
         own = self._decoder.candidates
-        self._candidates = Growing(own.dtype, len(self._agrees), own.shape[1])  # (types, UPOS, candidates)
+        self._lists = Growing(own.dtype, own.shape[1])  # (lists, candidates), in a run for each UPOS.
+        self._first_lists = Growing(np.intp)  # By type, its list for the first UPOS. Many types share theirs.
 
     def decode(self, ids: Ids, slots: Index, tokens: Tokens) -> Index:
         """The best label of each position. Few tokens have two candidates that agree, so the UPOS saves most work."""
@@ -51,22 +52,21 @@ class Agreement:
 
     def _agreeing_candidates(self, types: Index, upos: Index) -> Array:
         """(positions, candidates)"""
-        new = self._decoder.candidates[len(self._candidates) :]
+        new = self._decoder.candidates[len(self._first_lists) :]
         if len(new):
-            self._candidates.extend(self._narrowed(new))
-        rows = self._candidates.array.reshape(-1, new.shape[1])
-        return rows.take(types * len(self._agrees) + upos, axis=0)
+            distinct, numbers = np.unique(new.view(f"V{new[0].nbytes}").ravel(), return_inverse=True)
+            narrowed = self._narrowed(distinct.view(new.dtype).reshape(len(distinct), -1))
+            self._first_lists.extend(len(self._lists) + numbers * len(self._agrees))
+            self._lists.extend(narrowed.reshape(-1, new.shape[1]))
+        return self._lists.array.take(self._first_lists.array.take(types) + upos, axis=0)
 
     def _narrowed(self, candidates: Array) -> Array:
-        """(types, UPOS, candidates): those that agree, filled up with the first. If none does, the type's best."""
-        # Many types have the same candidates.
-        distinct, numbers = np.unique(candidates.view(f"V{candidates[0].nbytes}").ravel(), return_inverse=True)
-        lists = distinct.view(candidates.dtype).reshape(len(distinct), 1, -1)
+        """(rows, UPOS, candidates): those that agree, filled up with the first. If none does, the row's best."""
         # Clipping lets the padding through, whose label is one past the last.
-        agrees = self._agrees.take(lists[:, 0], axis=1, mode="clip").swapaxes(0, 1)
-        agreeing_first = np.take_along_axis(lists, (~agrees).argsort(kind="stable"), axis=2)
-        is_kept = np.arange(lists.shape[2]) < agrees.sum(axis=2, keepdims=True)
-        return np.where(is_kept, agreeing_first, agreeing_first[:, :, :1]).take(numbers, axis=0)
+        agrees = self._agrees.take(candidates, axis=1, mode="clip").swapaxes(0, 1)
+        agreeing_first = np.take_along_axis(candidates[:, None], (~agrees).argsort(kind="stable"), axis=2)
+        is_kept = np.arange(candidates.shape[1]) < agrees.sum(axis=2, keepdims=True)
+        return np.where(is_kept, agreeing_first, agreeing_first[:, :, :1])
 
     def _mend(self, ids: Ids, labels: Index, slots: Index, upos: Index) -> None:
         """Gives each token that had no agreeing candidate the best label that agrees, between its neighbours' labels.
