@@ -8,7 +8,7 @@ import numpy as np
 
 from urdutools.arrays.pieces import Pieces, ranges
 from urdutools.arrays.types import Array, Index, Mask
-from urdutools.arrays.vocabulary import Growing, TypeCache, Vocabulary
+from urdutools.arrays.vocabulary import Growing, Vocabulary
 from urdutools.languages.runs import best_runs
 from urdutools.languages.scores import NAT, NEIGHBOURS, Kind, Weights, load_weights
 
@@ -33,6 +33,7 @@ _COST_BETWEEN_WORDS = 10 * NAT
 # A stretch can be foreign with two words. Inside a longer one, two are as likely a name or a borrowed phrase.
 _FEWEST_IN_STRETCH = 2
 _FEWEST_IN_RUN = 3
+_MOST_TYPES = 40_000  # That an `Identifier` remembers. A word is quick to score again.
 
 
 def is_foreign(languages: Array) -> Mask:
@@ -123,7 +124,7 @@ class Identifier:
 
     def __call__(self, forms: Pieces, bounds: Index) -> Array:
         """Each token's index into LANGUAGES."""
-        if self._vocabulary.load > TypeCache.LIMIT:
+        if self._vocabulary.load > _MOST_TYPES:
             self._clear()
         return self._types.languages(self._vocabulary.lookup(forms), bounds)
 
