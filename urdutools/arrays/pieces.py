@@ -15,8 +15,6 @@ _FEW_STRINGS = 400  # Fewer pieces are quicker to decode one by one than to join
 # numpy has quick loops for copying items of these numbers of bytes.
 _NARROW_ITEM = 8
 _WIDE_ITEM = 16
-# Two coded columns are merged if their pairs of values, which are made in Python, are few or serve many rows each.
-_FEW_PAIRS = 128
 _ROWS_PER_VALUE = 8  # A value that is made in Python must serve about so many rows to pay.
 
 
@@ -127,7 +125,7 @@ def windows(data: bytes | bytearray | Array, dtype: str) -> Array:
 def weave(*columns: Column) -> Pieces:
     """Each row's strings joined, and the rows laid end to end in the result's `data`."""
     row_count = _row_count(columns)
-    parts = _merged(columns, row_count)
+    parts = [column.pieces() if isinstance(column, Coded) else column for column in filter(None, columns)]
     row_lengths = _row_lengths(parts, row_count)
     row_ends = row_lengths.cumsum()
     row_starts = row_ends - row_lengths
@@ -175,30 +173,6 @@ def _row_count(columns: Sequence[Column]) -> int:
         if isinstance(column, Coded):
             return len(column.ids)
     raise ValueError("one column must have a string for every row")
-
-
-def _merged(columns: Sequence[Column], row_count: int) -> list[_Part]:
-    """Joins neighbouring columns of few values into one, as the cost is per piece and not per byte."""
-    most_pairs = max(row_count // _ROWS_PER_VALUE, _FEW_PAIRS)
-    parts: list[Column] = []
-    for column in filter(None, columns):
-        last = parts[-1] if parts else None
-        if isinstance(last, bytes) and isinstance(column, bytes):
-            parts[-1] = last + column
-        elif isinstance(last, bytes) and isinstance(column, Coded) and len(column.values) <= most_pairs:
-            parts[-1] = Coded([last + value for value in column.values], column.ids)
-        elif isinstance(last, Coded) and isinstance(column, bytes):
-            parts[-1] = Coded([value + column for value in last.values], last.ids)
-        elif (
-            isinstance(last, Coded)
-            and isinstance(column, Coded)
-            and len(last.values) * len(column.values) <= most_pairs
-        ):
-            pairs = [left + right for left in last.values for right in column.values]
-            parts[-1] = Coded(pairs, last.ids * len(column.values) + column.ids)
-        else:
-            parts.append(column)
-    return [part.pieces() if isinstance(part, Coded) else part for part in parts]
 
 
 def _fill(output: Array, parts: Sequence[_Part], row_starts: Index, row_ends: Index) -> None:

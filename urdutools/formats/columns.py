@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from urdutools.arrays.fusing import fused
 from urdutools.arrays.pieces import Column, join, where
 from urdutools.formats.documents import Origin
 from urdutools.formats.markers import with_markers
@@ -23,7 +24,7 @@ def write_columns(tokens: Tokens, annotations: Sequence[Annotation]) -> bytes:
     kept = tokens.forms
     if isinstance(tokens, Table) and not tokens.conllu and tokens.width > 1:
         kept = tokens.lines().take(tokens.rows)
-    return join(kept, *each_after(b"\t", annotations), where(tokens.last, b"\n\n", b"\n"))
+    return join(kept, *fused(*each_after(b"\t", annotations), where(tokens.last, b"\n\n", b"\n")))
 
 
 def each_after(separator: bytes, annotations: Sequence[Annotation]) -> list[Column]:

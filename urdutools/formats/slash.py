@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 
+from urdutools.arrays.fusing import fused
 from urdutools.arrays.pieces import Coded, join, where
 from urdutools.arrays.vocabulary import coded
 from urdutools.errors import InputError
@@ -56,7 +57,7 @@ def write(tokens: Tokens, origin: Origin) -> bytes:
     # A space would part a form from its tag, so `_` stands for it.
     forms = tokens.forms._replace(data=bytes(tokens.forms.data).replace(b" ", b"_"))
     tags = [_checked(annotation, origin.block) for annotation in annotations]
-    return join(forms, *each_after(b"/", tags), where(tokens.last, b"\n", b" "))
+    return join(forms, *fused(*each_after(b"/", tags), where(tokens.last, b"\n", b" ")))
 
 
 def _checked(annotation: Annotation, block: Block) -> Annotation:

@@ -4,6 +4,7 @@ import re
 from codecs import BOM_UTF8
 from typing import IO
 
+from urdutools.arrays.fusing import fused
 from urdutools.arrays.pieces import Coded, join
 from urdutools.formats.cells import inert
 from urdutools.formats.exports.collection import Collection
@@ -27,7 +28,8 @@ def write(collection: Collection, stream: IO[bytes]) -> None:
         longest_row = sum(max(map(len, column.values)) for column in columns)
         step = _BYTES_AT_A_TIME // longest_row + 1
         for start in range(0, len(columns[0].ids), step):
-            stream.write(join(*(Coded(values, ids[start : start + step]) for values, ids in columns)))
+            some_rows = (Coded(values, ids[start : start + step]) for values, ids in columns)
+            stream.write(join(*fused(*some_rows)))
 
 
 def _cell(value: object) -> bytes:

@@ -8,6 +8,7 @@ from typing import IO
 
 import numpy as np
 
+from urdutools.arrays.fusing import fused
 from urdutools.arrays.pieces import Coded, Column, where
 from urdutools.arrays.types import Index
 from urdutools.formats.entities import Entities, entity_class
@@ -75,6 +76,7 @@ class _Page:
         entities = excerpt.entities()
         directions = spelt(excerpt.forms, _direction)
         run_starts, run_ends = _left_to_right_runs(directions, excerpt, entities)
+        tags = spelt(excerpt.field(self._tag_field), self._tag)
         details = [spelt(excerpt.field(name), partial(_detail, name)) for name in self._fields]
         return [
             at(excerpt.bounds[:-1], b'<p lang="ur" dir="rtl" data-id="', sentence_ids(excerpt), b'">\n'),
@@ -82,9 +84,7 @@ class _Page:
             at(run_starts, b'<span dir="ltr">'),
             spelt(excerpt.field(self._confidence_field), _word_opening),
             spelt(excerpt.forms, lambda form: b"<b>%b</b>" % escaped(form)),
-            spelt(excerpt.field(self._tag_field), lambda tag: self._tag(tag) + b"<small>"),
-            *details,
-            b"</small></span>",
+            *fused(tags, b"<small>", *details, b"</small></span>"),
             at(run_ends - 1, b"</span>"),
             at(entities.ends - 1, b"</mark>"),
             where(excerpt.last, b"</p>\n", b"\n"),
