@@ -44,6 +44,11 @@ def test_corrected_tags_give_corrected_lemmas():
     assert [row[-1] for row in rows(tagged)] == ["کرنا", "کا"]
 
 
+def test_a_foreign_word_is_its_own_lemma():
+    tagged = run("tag", "-m", "morph", stdin=conllu(("انا", "_", "X", "_"), ("انا", "_", "VERB", "_")))
+    assert [row[2] for row in rows(tagged)] == ["انا", "آنا"]
+
+
 def first_verb(tagged):
     """The lemma and features of the first VERB in a clause of `word/UPOS`."""
     given = conllu(*((form, "_", upos, "_") for form, upos in (word.split("/") for word in tagged.split())))

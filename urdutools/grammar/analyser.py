@@ -24,6 +24,7 @@ from urdutools.script.keys import fold, spellings_of
 from urdutools.script.letters import BARI_YEH, DIACRITICS, YEH
 
 VERBS = upos_bits("VERB AUX")
+_FOREIGN = upos_bits("X")
 _DIACRITIC = re.compile(f"[{DIACRITICS}]")
 _LISTED_USES = 65536  # What a closed-class word counts as, beside the lexicon's lemmas.
 _LATER_GUESS = 0.7  # Each further guess from one ending is about half as likely.
@@ -210,11 +211,12 @@ class Analyser:
         fitting = listed.compress(listed["upos"] & upos.take(listed["word"]) > 0)
         unknown = np.bincount(listed["word"], minlength=size) == 0
         guessed = self.guessed(keys, _without(fitting, size), upos, unknown)
-        # What is left has no features. A closed-class word keeps its lemma under a wrong tag.
+        # What is left has no features. A closed-class word keeps its lemma under a wrong tag, unless it is foreign.
         words = _without(joined(fitting, guessed), size)
         edits = np.full(size, self._unchanged)
         closed = self.closed(keys)[::-1]
         edits[closed["word"]] = closed["edit"]
+        edits[upos == _FOREIGN] = self._unchanged
         bare = np.zeros(len(words), READING)
         bare["word"] = words
         bare["upos"] = upos.take(words)
