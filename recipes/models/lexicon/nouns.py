@@ -18,8 +18,8 @@ _LEAST_CHANGED_SHARE = 0.1  # Writers often leave a final heh unchanged before a
 _BARE_USE = 0.003  # What a use counts for when nothing shows it to be a noun's: enough to break a tie.
 _OBLIQUE_USE = 0.15  # And one before a postposition, which could be a name's or an infinitive's.
 _SHORTEST_STEM = 3  # Letters. A shorter stem and an ending are often another word by chance.
-# The izafat or the oblique plural of a noun that ends in a vowel, or the oblique of one like کرایہ.
-_AFTER_VOWEL = re.compile("(?P<stem>..+[او])(ئے|ؤں)")
+# The izafat or the oblique plural of a noun that ends in a vowel.
+_AFTER_VOWEL = re.compile("(?P<stem>..+[او])(ئے|ے|ؤں)")
 _OTHER_ENDINGS = {"masc-a": "ہ", "masc-h": "ا"}
 _NATIVE = re.compile("[ٹڈڑھ]")  # Words with these sounds end in alef, and Persian and Arabic ones in heh.
 
@@ -170,8 +170,10 @@ class Nouns:
         stem = word[:-1]
         if word.endswith(("ئیے", "یئے")):
             return True
+        if word.endswith("ائے") and attested(word[:-2] + "یہ"):
+            return True
         joined = _AFTER_VOWEL.fullmatch(word)
-        if joined and attested(joined["stem"], joined["stem"] + "یہ"):
+        if joined and attested(joined["stem"]):
             return True
         if word.endswith("ے"):
             return len(stem) > 1 and (attested(stem + "ہ", stem + "ا") or (stem.endswith("ع") and attested(stem)))
