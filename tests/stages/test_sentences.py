@@ -44,10 +44,22 @@ NUMBERS = """
 باب ۲۔ تعارف
 دیکھیے باب ۲٫۱۔ | اس میں سب ہے۔
 شرح رہی ۱٫۵، ۲٫۵۔ | یہ کم ہے۔
+(۱)۔ پہلی بات یہ ہے۔ | الف۔ اس کی شق
+ب)۔ دوسری بات
+ii۔ دوسری بات
+سوال نمبر ۱۔ نام بتائیے۔
+یہ درج ہے (۱)۔ | دوسری بات یہ ہے۔
+"""
+ASIDES = """
+شاعر (پیدائش ۱۸۰۰؟) دہلی میں رہا۔
+وہ (کیا خوب!) پھر دیر سے آیا۔ | ہم ہنس پڑے۔
+یہ کتاب نئی ہے۔ | (کیا آپ نے پڑھی؟) | میں نے کل خریدی۔
+یہ کتاب نئی ہے (کیا آپ نے پڑھی؟) | میں نے کل خریدی۔
+یہ ہے اس کا گھر (؟)۔ | ہم اندر گئے۔
 """
 
 
-@pytest.mark.parametrize("marked", [*QUOTATIONS.strip().split("\n"), *NUMBERS.strip().split("\n")])
+@pytest.mark.parametrize("marked", list(filter(None, (QUOTATIONS + NUMBERS + ASIDES).split("\n"))))
 def test_where_sentences_end(marked):
     found = ["".join(tokens) for tokens in tokenize(marked.replace(" | ", " "))]
     assert found == marked.replace(" ", "").split("|")

@@ -36,7 +36,9 @@ LIGHT_VERBS = frozenset(
     "لگا لگی لگے لگیں لگایا لگائی اٹھا اٹھی اٹھے پڑا پڑی پڑے دیتا دیتی دیتے کرتا کرتی کرتے ملا".split()
 )
 # What a heading can have before its number.
-SECTION_NAMES = frozenset("باب فصل حصہ دفعہ شق سبق سوال جدول شکل مشق".split())
+SECTION_NAMES = frozenset("باب فصل حصہ دفعہ شق سبق سوال جدول شکل مشق نمبر".split())
+# Of several letters, and used as numbers in a list.
+ITEM_LABELS = frozenset("الف ii iii iv vi vii viii ix II III IV VI VII VIII IX".split())
 POSTPOSITIONS = frozenset("کا کی کے کو نے سے میں پر تک".split())
 # Affixes that are often written apart, and are no common word on their own.
 PREFIXES = frozenset("بد بے با غیر نیم".split())

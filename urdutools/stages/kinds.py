@@ -32,6 +32,8 @@ SPEECH_WORD = 1 << 17  # It is a verb of saying with a light verb after it.
 LIGHT_VERB = 1 << 18
 NOMINAL = 1 << 19  # A word that does not end as finite verbs do.
 POSTPOSITION = 1 << 20
+OPENING_BRACKET = 1 << 21
+CLOSING_BRACKET = 1 << 22
 STOP = DOT | QUESTION | BANG
 
 _MOST_ITEM_DIGITS = 3  # Four digits are a year.
@@ -50,7 +52,8 @@ _NEVER_INITIALS = "\N{ARABIC LETTER HAMZA}\N{ARABIC LETTER HEH DOACHASHMEE}\N{AR
 _KINDS = {
     FULL_STOP: DOT,
     **dict.fromkeys(("'", '"', "'\"", "\"'"), QUOTE),
-    **dict.fromkeys(")]}\N{ORNATE LEFT PARENTHESIS}", TRAILER),
+    **dict.fromkeys("([{\N{ORNATE RIGHT PARENTHESIS}", OPENING_BRACKET),
+    **dict.fromkeys(")]}\N{ORNATE LEFT PARENTHESIS}", TRAILER | CLOSING_BRACKET),
     **dict.fromkeys((COMMA, SEMICOLON, ":"), INNER),
     **dict.fromkeys(wordlists.CLAUSE_ENDS, VERB),
     **dict.fromkeys((*wordlists.LETTER_NAMES, *wordlists.TITLES), INITIAL | LETTER),
@@ -59,6 +62,7 @@ for _name in wordlists.AMBIGUOUS_LETTER_NAMES:
     _KINDS[_name] = (_KINDS.get(_name, 0) & ~INITIAL) | LETTER
 for _keys, _bit in (
     ((*wordlists.SECTION_NAMES, *"#*\N{BULLET}"), HEADING),
+    (wordlists.ITEM_LABELS, NUMBER),
     (wordlists.CONTINUERS, CONTINUER),
     ((":", _THAT), INTRODUCER),
     (wordlists.CONJUNCTIONS, CONJUNCTION),

@@ -12,6 +12,7 @@ from urdutools.script.letters import URDU_LETTERS
 from urdutools.stages.chunks import Sieve
 from urdutools.stages.kinds import (
     BANG,
+    CLOSING_BRACKET,
     CONJUNCTION,
     CONTINUER,
     DOT,
@@ -23,6 +24,7 @@ from urdutools.stages.kinds import (
     LIGHT_VERB,
     NOMINAL,
     NUMBER,
+    OPENING_BRACKET,
     PAUSE,
     POSTPOSITION,
     QUESTION,
@@ -79,19 +81,22 @@ class SentenceSplitter:
 
         look_up(stops - 1)
         # Most stops are a plain full stop after a whole word. They end a sentence, and need no rules.
-        after_letter_or_number = (kinds.take(stops - 1) & (LETTER | NUMBER | SECTION)) > 0
+        after_letter_or_number = (kinds.take(stops - 1) & (LETTER | NUMBER | SECTION | CLOSING_BRACKET)) > 0
         doubtful = after_letter_or_number | (closers > stops) | (kinds.take(stops) != DOT)
         doubtful |= paragraphs.last.take(stops - 1) | ((kinds.take(stops + 1) & INNER) > 0)
         quoted = _quotations(paragraphs, quotes, is_closing, stops, closers)
         following = closers.take(quoted.stops)[:, None] + np.arange(1, _LONGEST_TAG + 1)  # (quotations, tokens)
+        brackets = signs[(sign_kinds & OPENING_BRACKET) > 0]
         near_stops = (stops[doubtful] - 3, stops[doubtful] - 2, closers[doubtful] + 1)
-        further = np.concatenate((*near_stops, quoted.openings - 1, following.ravel()))
+        further = np.concatenate((*near_stops, quoted.openings - 1, following.ravel(), brackets - 1))
         look_up(further.clip(0, len(paragraphs) - 1))
 
         ends_sentence = ~doubtful
         ends_sentence[doubtful] = _ends_sentence(paragraphs, kinds, stops[doubtful], closers[doubtful])
         if len(quoted.stops):
             ends_sentence[quoted.stops[_goes_on(paragraphs, kinds, quoted, stops, following)]] = False
+        if len(brackets):
+            ends_sentence &= ~_ends_aside(paragraphs, kinds, brackets, stops)
         is_bound = np.zeros(len(paragraphs) + 1, bool)
         is_bound[paragraphs.bounds] = True
         is_bound[closers[ends_sentence] + 1] = True
@@ -150,7 +155,9 @@ def _ends_sentence(paragraphs: Tokens, kinds: Array, stops: Index, closers: Inde
     numbered = has(stops - 1, NUMBER) | (has(stops - 1, SECTION) & ~after_comma)
     in_heading = has(stops - 2, HEADING) & ((stops - 2 == paragraph_starts) | has(stops - 3, STOP | HEADING))
     item_number = numbered & (after_first_word | in_heading)
-    inner_dot = is_dot & is_bare & (abbreviation | item_number)
+    label_opens_paragraph = stops - 2 - has(stops - 3, OPENING_BRACKET) == paragraph_starts
+    bracketed_label = has(stops - 1, CLOSING_BRACKET) & has(stops - 2, NUMBER | LETTER) & label_opens_paragraph
+    inner_dot = is_dot & is_bare & (abbreviation | item_number | bracketed_label)
 
     # A call or cry of one word belongs to the sentence after it.
     call = has(stops, BANG) & is_bare & after_first_word & ~after_verb
@@ -159,6 +166,16 @@ def _ends_sentence(paragraphs: Tokens, kinds: Array, stops: Index, closers: Inde
     goes_on = has(closers + 1, INNER) | (has(closers + 1, CONTINUER) & ~(is_dot & is_bare))
     opens_paragraph = stops == paragraph_starts
     return ~(inner_dot | call | pause | goes_on | opens_paragraph)
+
+
+def _ends_aside(paragraphs: Tokens, kinds: Array, brackets: Index, stops: Index) -> Mask:
+    """Whether each stop is the last thing in brackets that were opened in an unfinished clause."""
+    paragraph_starts = paragraphs.bounds.take(paragraphs.bounds.searchsorted(stops, "right") - 1)
+    latest = brackets.searchsorted(stops) - 1
+    openings = brackets.take(latest)
+    is_inside = (latest >= 0) & (openings > paragraph_starts) & ((kinds.take(stops + 1) & CLOSING_BRACKET) > 0)
+    after_clause = (kinds.take(openings - 1) & (STOP | PAUSE | VERB | QUOTE | TRAILER | INTRODUCER)) > 0
+    return is_inside & ~after_clause
 
 
 def _quotations(paragraphs: Tokens, quotes: Index, is_closing: Mask, stops: Index, closers: Index) -> _Quotations:
