@@ -60,6 +60,11 @@ def test_a_verb_gets_the_same_tokens_typed_solid_or_apart(verb):
     assert segment(f"وہ {verb.replace(' ', '')} تو") == segment(f"وہ {verb} تو") == f"وہ {verb} تو"
 
 
+@pytest.mark.parametrize("verb", ["کیا جا سکتا ہے", "کہا جا رہا تھا", "ہو چکا تھا", "جا رہے تھے", "دوہراتا ہے"])
+def test_a_chain_of_auxiliaries_is_split(verb):
+    assert segment(f"وہ {verb.replace(' ', '')} تو") == f"وہ {verb} تو"
+
+
 @pytest.mark.parametrize("verb", ["لگا دئیے", "کر دیئے", "ہو رھا", "آ پہنچی"])
 def test_a_verb_is_split_from_an_auxiliary_in_any_spelling(verb):
     assert segment(f"وہ {verb.replace(' ', '')} تو") == f"وہ {verb} تو"

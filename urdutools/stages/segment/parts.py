@@ -9,7 +9,7 @@ from urdutools.arrays.types import Array, Codes, Index, Mask
 from urdutools.stages.segment.answers import Answers
 from urdutools.stages.segment.counts import WordCounts
 from urdutools.stages.segment.letters import HIDES_SPACE, NON_JOINER, Letters, Spellings
-from urdutools.stages.segment.verbs import Analysis, may_be_verbs
+from urdutools.stages.segment.verbs import Analysis, chain_boundaries, may_be_chain, may_be_verbs
 
 LONGEST_TOKEN = 400  # Characters. A longer token is left as it is.
 SHORTEST_STEM = 3  # Letters beside an affix. Anything shorter is likely a function word.
@@ -88,12 +88,17 @@ class WordSplitter:
         verbs = may_be_verbs(letters, self._word_counts, letters.starts.take(free), letters.ends.take(free))
         may_be_verb[free.take(verbs)] = True
         is_cut = np.logical_or.reduceat(is_proposed, letters.starts)
+        chains = free[[may_be_chain(words[line]) for line in free.tolist()]]
+        may_be_verb[chains] = True
         asked = (may_be_verb | is_cut).nonzero()[0]
         if not len(asked):
             return
         analysis = Analysis([words[line] for line in asked.tolist()], self._word_counts)
         lengths = analysis.verb_lengths(may_be_verb.take(asked).nonzero()[0])
         is_sure[(letters.starts.take(asked) + lengths)[lengths > 0]] = True
+        if len(chains):
+            chains = np.setdiff1d(chains, asked[lengths > 0])
+            is_sure[chain_boundaries(letters, self._word_counts, letters.starts[chains], letters.ends[chains])] = True
         if is_cut.any():
             is_proposed[letters.slots_of(asked[analysis.stays_whole])] = False
         is_sure[self._inner_verbs(letters, is_proposed | is_sure)] = True

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from urdutools.arrays.hashing import hash_strings
 from urdutools.arrays.types import Index, Mask, Scores
 from urdutools.models.header import JudgeHeader
 from urdutools.models.model import Model
@@ -12,9 +13,11 @@ from urdutools.stages.segment.counts import WordCounts
 from urdutools.stages.segment.cuts import Cuts
 from urdutools.stages.segment.judge import Judge, Witness
 from urdutools.stages.segment.proposals import Gaps, Proposer
+from urdutools.stages.segment.verbs import COPULAS
 from urdutools.tokens import Tokens
 
 JUDGES = ("splits", "joins")
+_COPULA_HASHES = hash_strings(COPULAS)
 _NEARBY = 20  # Tokens. A slip this near, in the same sentence, shows how the writer types.
 
 
@@ -31,8 +34,9 @@ class Verdicts:
 
     def __call__(self, gaps: Gaps, bounds: Index) -> Mask:
         odds: Scores = self._judge(gaps) - self._unattested_cost * self._witness.is_unattested(gaps)
-        # A rule's change is no slip: careful writers type those too.
-        is_slip = (odds > self._least_alone) & ~gaps.sure
+        # A rule's change is no slip, as careful writers type those too. But they do not glue a copula to its verb.
+        before_copula = (gaps.right[:, None] == _COPULA_HASHES).any(axis=1)
+        is_slip = (odds > self._least_alone) & (before_copula | ~gaps.sure)
         slips = gaps.tokens[is_slip]
         if not len(slips):
             return gaps.sure.copy()

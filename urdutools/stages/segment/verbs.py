@@ -19,6 +19,8 @@ _MOST_LEVELS_COMMONER_IF_LISTED = 1 * STEPS_PER_BIT
 # Parts that were never counted side by side still make a verb, if the string is rare and too long to be chance.
 _RARE_LEVEL = 1 + STEPS_PER_BIT
 _SHORTEST_RARE_STEM = 3
+COPULAS = ("ہے", "ہیں", "ہوں", "تھا", "تھی", "تھے")
+_SHORTEST_CHAIN = 7  # Letters, of a verb, an auxiliary and a copula.
 _CONJUNCTIVE = "کر"
 _IZAFAT_HEH = "\N{ARABIC LETTER HEH GOAL WITH HAMZA ABOVE}"  # Its key is a plain heh, but it ends no verb.
 _IS_NON_JOINER = character_table(NON_JOINERS)
@@ -101,6 +103,12 @@ class Analysis:
         stays_whole[letters.line_of(inner_bari_yeh.nonzero()[0])] = False
         return stays_whole
 
+    def are_verbs(self) -> Mask:
+        """Whether each can be a verb, alone or typed solid with its auxiliary."""
+        are_verbs = self.verb_lengths(np.arange(len(self._words))) > 0
+        are_verbs[self._simple["word"][self._simple["upos"] & VERBS > 0]] = True
+        return are_verbs
+
     def verb_lengths(self, among: Index) -> Index:
         """For each word, the letters before its auxiliary if it is a verb typed solid with one, else 0."""
         lengths = np.zeros(len(self._words), np.intp)
@@ -136,3 +144,23 @@ class Analysis:
         is_listed = np.zeros(len(self._words), bool)
         is_listed[owners[~is_conjunctive | (self._simple["upos"] & VERBS == 0)]] = True
         return is_listed
+
+
+def may_be_chain(word: str) -> bool:
+    """Whether it could be a verb that is typed solid with an auxiliary and then a copula."""
+    return len(word) >= _SHORTEST_CHAIN and word.endswith(COPULAS)
+
+
+def chain_boundaries(letters: Letters, word_counts: WordCounts, starts: Index, ends: Index) -> Index:
+    """In those ranges of letters that are such chains, the slots before the last auxiliary and the copula."""
+    gap_counts = ends - starts - 1
+    slots = ranges(starts + 1, gap_counts)
+    is_hidden = _IS_NON_JOINER.take(letters.codes.take(slots - 1), mode="clip")
+    slots = slots[is_hidden]
+    if not len(slots):
+        return slots
+    heads = Analysis(letters.spelt(starts.repeat(gap_counts)[is_hidden], slots), word_counts)
+    tails = Analysis(letters.spelt(slots, ends.repeat(gap_counts)[is_hidden]), word_counts)
+    lengths = tails.verb_lengths(heads.are_verbs().nonzero()[0])
+    is_chain = lengths > 0
+    return np.concatenate((slots[is_chain], (slots + lengths)[is_chain]))
