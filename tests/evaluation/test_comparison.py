@@ -29,6 +29,15 @@ def test_a_score_that_means_nothing_is_refused(tmp_path, gold, predicted, cause)
         figures(tmp_path, gold, predicted)
 
 
+def test_the_gold_column_is_not_scored_against_its_copy(tmp_path):
+    (tmp_path / "gold").write_text("وہ\tPRON\tO\nگیا\tVERB\tO\n")
+    (tmp_path / "tagged").write_text("وہ\tPRON\tO\tPRON\nگیا\tVERB\tO\tAUX\n")
+    files = (str(tmp_path / "gold"), str(tmp_path / "tagged"), Reader(("columns",)))
+    with pytest.raises(InputError, match="--predicted-column, such as 4"):
+        TagComparison(*files, "2", None, False)
+    assert TagComparison(*files, "2", "4", False).figures(0)["accuracy"] == 50
+
+
 def test_a_tagger_may_be_wrong_everywhere(tmp_path):
     assert figures(tmp_path, "NOUN VERB", "ADJ AUX")["accuracy"] == 0
 

@@ -39,6 +39,13 @@ def check_predicted(gold: Tagged, predicted: Tagged, names: Names) -> None:
         raise InputError(f"{cause}; score one tagset, with --predicted-column or another model", predicted.source)
 
 
+def check_not_copied(gold: Tagged, predicted: Tagged) -> None:
+    """A tagger appends its column to the gold ones, so the gold column's name or number finds a copy of it."""
+    if gold.column and 0 < gold.width < predicted.width and np.array_equal(gold.labels, predicted.labels):
+        cause = f"its column {gold.column} is a copy of the gold tags; give the tagger's to --predicted-column"
+        raise InputError(f"{cause}, such as {predicted.width}", predicted.source)
+
+
 def _commonest(counts: Counter[str]) -> str:
     return " ".join(label for label, _ in counts.most_common(_QUOTED_TAGS))
 

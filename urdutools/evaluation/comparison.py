@@ -1,9 +1,9 @@
 """Scores files of predicted tags or tokens against a gold file, as urdu-eval does."""
 
 from urdutools.evaluation import scores
-from urdutools.evaluation.checks import check_gold, check_predicted
+from urdutools.evaluation.checks import check_gold, check_not_copied, check_predicted
 from urdutools.evaluation.scores import Figures
-from urdutools.evaluation.tagged import Names, check_aligned
+from urdutools.evaluation.tagged import Names, Tagged, check_aligned
 from urdutools.formats.reader import Reader
 from urdutools.models.model import Model
 
@@ -34,15 +34,22 @@ class TagComparison:
     ) -> None:
         self._reader = reader
         self._predicted_column = predicted_column or column
+        self._has_own_column = predicted_column is not None
         self._align = align
         self._field = field
         self._names = Names()
         self._gold = self._names.read(gold, column, reader, field)
-        self._predicted = self._names.read(predicted, self._predicted_column, reader, field)
+        self._predicted = self._read_predicted(predicted)
         if not align:
             check_aligned(self._gold, self._predicted, self._names)
         check_gold(self._gold, self._names)
         check_predicted(self._gold, self._predicted, self._names)
+
+    def _read_predicted(self, path: str) -> Tagged:
+        predicted = self._names.read(path, self._predicted_column, self._reader, self._field)
+        if not self._has_own_column:
+            check_not_copied(self._gold, predicted)
+        return predicted
 
     def figures(self, seed: int) -> Figures:
         if self._align:
@@ -54,7 +61,7 @@ class TagComparison:
 
     def against(self, path: str, seed: int) -> Figures:
         """The difference from another system's file."""
-        other = self._names.read(path, self._predicted_column, self._reader, self._field)
+        other = self._read_predicted(path)
         check_aligned(self._gold, other, self._names)
         check_predicted(self._gold, other, self._names)
         return scores.comparison(self._gold, self._predicted, other, seed)

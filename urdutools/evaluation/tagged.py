@@ -1,7 +1,7 @@
 """Reads files to be compared as arrays of numbers, and lines two of them up."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -33,6 +33,7 @@ class Tagged:
     last: Mask
     lines: Index
     column: str | None = None  # The one that the labels came from, unless it is the default.
+    width: int = 0  # The number of columns, in a file whose columns are not fixed.
 
     def __len__(self) -> int:
         return len(self.forms)
@@ -71,10 +72,12 @@ class Names:
     def read(self, path: str, column: str | None, reader: Reader, field: str | None = None) -> Tagged:
         """In CoNLL-U, `field` is read if no column is named."""
         parts = []
+        width = 0
         for table in read_tables([path], reader):
             column = column or (field if table.conllu else None)
             parts.append(self._numbered(LabelledPart.of(table, column)))
-        return _joined(path, parts, column)
+            width = 0 if table.conllu else table.block.layout.width
+        return replace(_joined(path, parts, column), width=width)
 
     def of_parts(self, source: str, parts: Iterable[LabelledPart], column: str | None) -> Tagged:
         """The same for labels that are in memory."""
