@@ -94,3 +94,9 @@ def test_an_item_of_misc_with_no_key_is_kept():
 @pytest.mark.parametrize("column", [0, 1])
 def test_a_column_of_tags_comes_after_the_words(column):
     assert "has its words in 1" in run_here("train", "--column", column, "-o", "model", stdin=FIRST, status=2)
+
+
+@pytest.mark.parametrize("command", ["tag -m upos --to slash", "normalize --to text", "segment --to text"])
+def test_tags_are_not_lost_in_place(command):
+    assert "give another -o" in run_here(*command.split(), saved("a.tsv", FIRST), "-o", "a.tsv", status=2)
+    assert Path("a.tsv").read_text("utf-8") == FIRST

@@ -124,7 +124,8 @@ def _check_input_survives(layout: Layout, to: str | None) -> None:
         raise OptionError("replacing a workbook would lose any charts, macros and results of formulas; give another -o")
     if layout.dump in DUMPS and layout.written_back != layout.dump:
         raise OptionError(f"the table cannot be rebuilt from {layout.output}; give another -o")
-    if to and not layout.dump and format_named(layout.format).named and not format_named(to).named:
+    has_annotations = format_named(layout.format).named or layout.format == "slash" or layout.width > 1
+    if to and to != layout.format and not layout.dump and has_annotations and not format_named(to).named:
         raise OptionError(f"{to} has no place for all that {layout.format} holds; give another -o")
 
 
