@@ -100,3 +100,10 @@ def test_a_column_of_tags_comes_after_the_words(column):
 def test_tags_are_not_lost_in_place(command):
     assert "give another -o" in run_here(*command.split(), saved("a.tsv", FIRST), "-o", "a.tsv", status=2)
     assert Path("a.tsv").read_text("utf-8") == FIRST
+
+
+@pytest.mark.parametrize(("given", "ending"), [("a.tsv", "conllu"), ("a.txt", "jsonl")])
+def test_the_ending_of_the_output_chooses_its_format(given, ending):
+    saved(given, FIRST if given == "a.tsv" else "بچے گھر آئے۔\n")
+    run_here("tag", "-m", "upos", given, "-o", f"out.{ending}")
+    assert Path(f"out.{ending}").read_text("utf-8") == run_here("tag", "-m", "upos", "--to", ending, given)

@@ -1,4 +1,4 @@
-"""Chooses an export by the ending of -o, and opens the stream that a filter's results go to."""
+"""Chooses a format by the ending of -o, and opens the stream that a filter's results go to."""
 
 import os
 from collections.abc import Iterator
@@ -14,16 +14,17 @@ from urdutools.formats.dumps.folders import list_folder
 from urdutools.formats.registry import EXPORTS, Format, Writes, ending_of, format_named, format_of_path
 from urdutools.streams.output import STANDARD_OUTPUT, open_output
 
-BY_ENDING = f"{', '.join(EXPORTS[:-1])} or {EXPORTS[-1]} if -o ends so"
+BY_ENDING = "the one that -o ends in, but for .tsv"
 
 
 def by_ending(ctx: click.Context, param: click.Parameter, to: str | None) -> str | None:
     """The callback of --to. click comes to a flag that was not given after all those that were."""
     assert isinstance(param.type, click.Choice)
-    named = None if to else format_of_path(ctx.params.get("output") or "-")
-    if not named or named.name not in EXPORTS or named.name not in param.type.choices:
+    format = None if to else format_of_path(ctx.params.get("output") or "-")
+    # The ending of columns is also that of a table of documents, so it says too little.
+    if not format or format.name == "columns" or format.name not in param.type.choices:
         return to
-    return None if named.name == "parquet" and _reads_parquet(ctx) else named.name
+    return None if format.name == "parquet" and _reads_parquet(ctx) else format.name
 
 
 def _reads_parquet(ctx: click.Context) -> bool:
