@@ -107,3 +107,39 @@ def test_the_ending_of_the_output_chooses_its_format(given, ending):
     saved(given, FIRST if given == "a.tsv" else "بچے گھر آئے۔\n")
     run_here("tag", "-m", "upos", given, "-o", f"out.{ending}")
     assert Path(f"out.{ending}").read_text("utf-8") == run_here("tag", "-m", "upos", "--to", ending, given)
+
+
+@pytest.mark.parametrize("command", ["tag", "normalize", "clean"])
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("text,label\nآج بارش ہوئی اور وہ گھر گیا,1\nہم نے کل میچ جیتا,0\n", "--from csv"),
+        (";id;News Text\n0;7;آج بارش ہوئی اور وہ گھر گیا\n", "--from csv"),
+        ('[\n  "آج بارش ہوئی۔",\n  "ہم جیتے۔"\n]\n', "a JSON array"),
+        ("وہ_PRP گیا_VBF ۔_SM\nہم_PRP آئے_VBF ۔_SM\n", "word_TAG"),
+    ],
+)
+def test_what_is_no_running_text_is_named_on_a_pipe(command, text, cause):
+    assert cause in run_here(command, stdin=text, status=1)
+
+
+def test_a_comma_in_an_english_title_makes_no_csv():
+    text = "Lahore, Monday\nآج بارش ہوئی, وہ گھر گیا\n"
+    assert run_here("normalize", stdin=text) == text
+
+
+def test_a_comment_among_columns_is_no_token():
+    sentences = "".join(f"# id\t{number}\nوہ\tPRP\nگیا\tVBF\n\n" for number in (1, 2))
+    assert "a comment" in run_here("convert", saved("a.tsv", sentences), status=1)
+
+
+def test_the_header_that_r_writes_is_no_token():
+    assert run_here("convert", "--to", "slash", saved("a.tsv", "V1\tV2\nوہ\tPRP\nگیا\tVBF\n\n")) == "وہ/PRP گیا/VBF\n"
+
+
+def test_a_carriage_return_in_a_workbook_is_no_word():
+    book = pytest.importorskip("openpyxl").Workbook()
+    book.active.append(["text"])
+    book.active.append(["بارش ہوئی_x000D_\nوہ گیا"])
+    book.save("a.xlsx")
+    assert run_here("tokenize", "--to", "text", "a.xlsx").split() == ["بارش", "ہوئی", "وہ", "گیا"]

@@ -14,7 +14,11 @@ from urdutools.streams.blocks import Block
 CONLLU_ROW = re.compile(r"\d+(?:[-.]\d+)?(?:(?:\t[^\t]*){7,}|(?: +\S+){5} +(?:\d+|_)(?: +\S+){3})$", re.ASCII)
 
 _CSV_ROW = re.compile(r'(?:"[^\t"]*+"(?:[\t,;]"[^\t"]*+")++|[^\s,;]++(?:[,;][^\t,;]*+){0,8}[,;][A-Z][A-Z$-]*+)$')
+_CSV_NAME = r'"?[A-Za-z_][\w .:-]{0,40}+"?'
+_CSV_HEADER = re.compile(rf"(?:{_CSV_NAME})?([,;]){_CSV_NAME}(?:\1{_CSV_NAME})*+\1?$", re.ASCII)
+_OTHER_PAIRS = re.compile(r"[^\s_|]++([_|])[A-Z][A-Z$-]*+(?: ++[^\s_|]++\1[A-Z][A-Z$-]*+)++$")
 _TAGGED_ROW = re.compile(rb"\n(?:[^\s]++(?:\t[^\s]++)*\t[A-Z][A-Z$-]*+|\d++(?:\t[^\t\n]++){9})(?=\n)")
+_COMMENT = re.compile("# [a-z]")
 _COLUMNS_COMMENT = re.compile(rb"# ?global\.columns ?=(.*)")
 _CONLLU_COLUMNS = b"ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC".split()
 _MOST_FORM_WORDS = 4  # The longest forms in MM-POST.
@@ -27,6 +31,7 @@ _HTML_TAGS = "html|head|body|meta|title|div|span|p|br|h[1-6]|ul|table|article|se
 _MARKUP = {
     "HTML": ((".html", ".htm", ".xhtml"), rf"<(?:!doctype html|!--|(?:{_HTML_TAGS})[\s/>])"),
     "XML": ((".xml", ".tmx", ".tei"), r"""<(?:\?xml|!doctype|[\w:-]+\s+[\w:-]+\s*=\s*["']|[\w:-]+>\s*<[a-z])"""),
+    "a JSON array": ((), r'\[\s*"(?:[^"\\]|\\.)*+"\s*[,\]]'),
     "a web archive": ((".warc", ".wet"), r"WARC/\d"),
     "subtitles": ((".srt", ".vtt", ".ass", ".ssa"), r"WEBVTT|\[Script Info]|\d+\n\d+:\d\d:\d\d[,.]\d+ *-->"),
 }
@@ -43,10 +48,15 @@ def refuse_markup(lines: list[str], source: str) -> None:
 def refuse_lookalikes(lines: list[str], source: str, as_columns: bool) -> None:
     """First lines that would pass for text or columns, with the wrong thing taken for the words."""
     half = max(len(lines) / 2, 1)
-    if sum(bool(_CSV_ROW.match(line)) for line in lines) > half:
+    header = _CSV_HEADER.match(lines[0])
+    has_header = header is not None and sum(header[1] in line for line in lines) > half
+    if has_header or sum(bool(_CSV_ROW.match(line)) for line in lines) > half:
         raise InputError(
             "looks like CSV; for documents give --from csv, and for tokens: urdu-convert --from csv", source
         )
+    marks = [pairs[1] for pairs in map(_OTHER_PAIRS.match, lines) if pairs]
+    if len(marks) > len(lines) / 2:
+        raise InputError(f"has pairs of word{marks[0]}TAG; write them as word/TAG, or give --from text", source)
     rows = [[cell.strip() for cell in line.split("\t")] for line in lines]
     phrases = sum(len(row) > 1 and any(" " in cell and not cell.isascii() for cell in row) for row in rows)
     if as_columns and phrases > half:
@@ -73,7 +83,7 @@ def check_format(block: Block) -> None:
 
 
 def check_forms(forms: Pieces, block: Block, line_indices: Index, remedy: str = _NOT_TOKENS) -> None:
-    """A form may hold spaces, but not a sentence."""
+    """A form may hold spaces, but not a sentence or a comment."""
     if b" " not in block.data or not len(forms.starts):
         return
     array = np.frombuffer(block.data, np.uint8)
@@ -82,9 +92,13 @@ def check_forms(forms: Pieces, block: Block, line_indices: Index, remedy: str = 
     owners = owners[(owners >= 0) & (spaces < forms.ends.take(owners))]
     spaced, counts = np.unique(owners, return_counts=True)
     may_end = np.isin(array.take(forms.ends.take(spaced) - 1), [stop.encode()[-1] for stop in _STOPS])
-    suspects = spaced[may_end | (counts >= _MOST_FORM_WORDS)]
+    may_be_comment = array.take(forms.starts.take(spaced)) == ord("#")
+    suspects = spaced[may_end | may_be_comment | (counts >= _MOST_FORM_WORDS)]
     for token, form in zip(suspects.tolist(), forms.take(suspects).list(), strict=True):
         text = form.decode(errors="replace")
+        if _COMMENT.match(text):
+            cause = "a comment stands in place of a token; remove such rows, or give --from columns if it is one"
+            raise block.error(cause, line_indices[token])
         if len(text.split()) > _MOST_FORM_WORDS or _ends_sentence(text):
             raise block.error(f"a sentence stands in place of a token; {remedy}", line_indices[token])
 

@@ -70,6 +70,8 @@ def _stands_out(cells: list[str], below: list[list[str]]) -> bool:
     values = {cell for row in below for cell in row[1:]}
     if not below or not values.isdisjoint(cells[1:]) or not all(map(plain_name, cells)):
         return False
+    if cells == [f"V{number}" for number in range(1, len(cells) + 1)]:  # R names columns so.
+        return True
     form, *_, last = cells
     if plain_name(form) in FORM_NAMES:
         return form.isupper() or not any(map(TAG.match, cells[1:]))  # `word NOUN` is a token.

@@ -50,7 +50,8 @@ def _text(value: object) -> str:
         return value.isoformat().removesuffix("T00:00:00")
     if isinstance(value, bool):
         return str(value).upper()
-    return "" if value is None else str(value)
+    # A workbook holds a carriage return as this escape, which openpyxl leaves in the text.
+    return "" if value is None else str(value).replace("_x000D_", "\r")
 
 
 def write_rows(rows: Iterable[Sequence[str | float | None]], stream: IO[bytes]) -> None:

@@ -66,4 +66,5 @@ def _check_flags(block: Block, context: click.Context) -> None:
         for name, formats in needs.items():
             if format not in formats and context.get_parameter_source(name) is ParameterSource.COMMANDLINE:
                 flag = "--" + name.replace("_", "-")
-                raise OptionError(f"{flag} has no effect on {format} {side} ({block.source}); drop it")
+                remedy = "drop it, or give --from if that is a table" if name == "field" else "drop it"
+                raise OptionError(f"{flag} has no effect on {format} {side} ({block.source}); {remedy}")
