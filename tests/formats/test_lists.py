@@ -14,6 +14,27 @@ def test_lexicons_as_saved(tmp_path, row, word):
     assert read_lexicon(str(path)) == {word: ["NOUN", "NN"]}
 
 
+@pytest.mark.parametrize(
+    "saved", [",word,tag\n0,بارش,NOUN\n", "id\tword\ttag\n7\tبارش\tNOUN\n", "tag;word\nNOUN;بارش\n"]
+)
+def test_a_header_shows_where_a_lexicon_has_its_words(tmp_path, saved):
+    (tmp_path / "lexicon").write_text(saved, "utf-8")
+    assert read_lexicon(str(tmp_path / "lexicon")) == {"بارش": ["NOUN"]}
+
+
+def test_a_named_column_of_lemmas_is_read_for_morph(tmp_path):
+    path = tmp_path / "lexicon"
+    path.write_text("word,lemma,tag,feats\nکتب,کتاب,NOUN,_\n", "utf-8")
+    assert read_lexicon(str(path)) == {"کتب": ["NOUN"]}
+    assert read_lexicon(str(path), for_morph=True) == {"کتب": ["NOUN", "کتاب"]}
+
+
+def test_row_numbers_are_no_words_of_a_lexicon(tmp_path):
+    (tmp_path / "lexicon").write_text("1\tبارش\tNOUN\n", "utf-8")
+    with pytest.raises(InputError, match="row number"):
+        read_lexicon(str(tmp_path / "lexicon"))
+
+
 def test_a_lexicon_with_its_columns_swapped(tmp_path):
     path = tmp_path / "lexicon"
     path.write_text("NOUN\tبارش\n", "utf-8")

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -10,7 +10,8 @@ import numpy as np
 from urdutools.arrays.hashing import KeyIndex
 from urdutools.arrays.types import Index
 from urdutools.errors import InputError
-from urdutools.formats.headers import HEADER_LINES, TAG, TAG_NAMES, is_usual_header, plain_name
+from urdutools.formats.headers import FORM_NAMES, HEADER_LINES, TAG, TAG_NAMES, is_usual_header, plain_name
+from urdutools.formats.labels import BLANK
 from urdutools.models.attributes import Words
 from urdutools.script.shapes import SHAPE_NAMES, WIDER
 from urdutools.streams.reader import read_lines
@@ -19,6 +20,7 @@ from urdutools.streams.reader import read_lines
 Lexicon: TypeAlias = Mapping[str, Sequence[str]]
 
 _UNLISTED = -1
+_MORPH_NAMES = ("lemma", "feats", "features")
 # A word may hold spaces and commas. It ends at a tab, else before a tag in capitals, else at the first separator.
 # A tag, a lemma or a bundle of features. Only in a bundle does a comma part nothing, as in Case=Acc,Dat.
 _ITEM = re.compile(r'[^\s,;"=]+=(?:[^\s,;"]|,(?=[A-Z][a-z]+(?![\w=])))+|[^\s,;"]+')
@@ -29,10 +31,13 @@ _ENTRIES = (
 )
 
 
-def read_lexicon(path: str, encoding: str = "utf-8") -> dict[str, list[str]]:
-    """Lines of a word and its tags, parted by tabs, spaces, commas or semicolons."""
+def read_lexicon(path: str, encoding: str = "utf-8", for_morph: bool = False) -> dict[str, list[str]]:
+    """Lines of a word and its tags, parted by tabs, spaces, commas or semicolons.
+
+    Columns that a header names as lemmas or features are read only `for_morph`.
+    """
     lexicon: dict[str, list[str]] = {}
-    for number, line in _without_remarks(read_lines(path, encoding)):
+    for number, line in _without_remarks(read_lines(path, encoding), _MORPH_NAMES if for_morph else ()):
         if line.startswith("# ") or re.fullmatch(r'[,;"]{2,}|[,;]', line):
             continue  # A comment, or a spreadsheet's empty row.
         entry = next(filter(None, (pattern.fullmatch(line) for pattern in _ENTRIES)), None)
@@ -46,26 +51,37 @@ def read_lexicon(path: str, encoding: str = "utf-8") -> dict[str, list[str]]:
             continue
         if TAG.match(word) and not "".join(tags).isascii():
             raise InputError("the tag stands before the word; write it as: word, a tab, its tags", path, number)
+        if word.isdecimal() and not tags[0].isascii():
+            raise InputError("a row number stands before the word; remove that column, or name each", path, number)
         lexicon.setdefault(word, []).extend(tags)
     return lexicon
 
 
-def _without_remarks(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
-    """Under a header that names other columns too, only the word and the columns of tags."""
+def _without_remarks(lines: Iterable[tuple[int, str]], also: Collection[str]) -> Iterator[tuple[int, str]]:
+    """Under a header that names other columns too, only the word, the columns of tags, and those named in `also`."""
     kept: list[int] = []
     delimiter = ""
     for number, line in lines:
         if not kept and number <= HEADER_LINES:
             delimiter = next((mark for mark in "\t;," if mark in line), " ")
-            names = [plain_name(name).rstrip("0123456789") for name in line.split(delimiter)]
-            tags = [place for place, name in enumerate(names) if name in TAG_NAMES]
-            if is_usual_header(names) and 0 < len(tags) < len(names) - 1:
-                kept = [0, *tags]
+            kept = _wanted_columns(line.split(delimiter), also)
         if kept and not line.startswith("# "):
             cells = line.split("\t") if delimiter == "\t" else next(csv.reader([line], delimiter=delimiter))
-            line = "\t".join(cells[place] for place in kept if place < len(cells)).strip()
+            word, *items = (cells[place] if place < len(cells) else "" for place in kept)
+            line = "\t".join([word, *(item for item in items if item != BLANK)]).strip()
         if line:
             yield number, line
+
+
+def _wanted_columns(cells: Sequence[str], also: Collection[str]) -> list[int]:
+    """If the cells are a header, and not simply that of a word and then its tags: the word's place, and its items'."""
+    names = [plain_name(cell).rstrip("0123456789") for cell in cells]
+    words = [place for place, name in enumerate(names) if name in FORM_NAMES]
+    tags = [place for place, name in enumerate(names) if name in TAG_NAMES]
+    others = [place for place, name in enumerate(names) if name in also]
+    if not words or not tags or (words[0] == 0 and len(tags) == len(names) - 1):
+        return []
+    return [words[0], *tags, *others]
 
 
 def frozen(lexicon: Lexicon | None) -> tuple[tuple[str, tuple[str, ...]], ...]:
