@@ -143,3 +143,11 @@ def test_a_carriage_return_in_a_workbook_is_no_word():
     book.active.append(["بارش ہوئی_x000D_\nوہ گیا"])
     book.save("a.xlsx")
     assert run_here("tokenize", "--to", "text", "a.xlsx").split() == ["بارش", "ہوئی", "وہ", "گیا"]
+
+
+@pytest.mark.parametrize("command", ["segment", "tag -m upos --to slash"])
+def test_a_word_list_may_have_counts(command):
+    listed = saved("words.txt", "ہےاور\t12\n")
+    text = "وہ خوش ہےاور گھر گیا۔\n"
+    assert "ہےاور" not in run_here(*command.split(), stdin=text)
+    assert "ہےاور" in run_here(*command.split(), "--words", listed, stdin=text)

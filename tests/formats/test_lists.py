@@ -49,7 +49,7 @@ def test_tagsets_as_saved(tmp_path, row):
     assert read_tagset(str(path)) == {"NN": Meaning("NOUN", "")}
 
 
-@pytest.mark.parametrize("row", ["{}", "{}\t12", "{},,", '"{}";"seen"'])
+@pytest.mark.parametrize("row", ["{}", "{}\t12", "{},,", '"{}";"seen"', "{} 12", "     12 {}", "0,{}", "{}،"])
 def test_word_lists_as_saved(tmp_path, row):
     path = tmp_path / "words"
     entries = ("کیوبا", "!دن یا")

@@ -8,12 +8,12 @@ from urdutools.cli.common import options
 from urdutools.cli.common.exports import BY_ENDING
 from urdutools.cli.common.filters import filter_options, run_filter
 from urdutools.errors import OptionError
+from urdutools.formats.lists import read_word_list
 from urdutools.formats.registry import FORMATS, Writes, writable
 from urdutools.models.decoding.constraints import frozen, read_lexicon
 from urdutools.pipeline import DEFAULT_MODELS, Job, Plan
 from urdutools.script.spelling import Spelling
 from urdutools.stages.segment.options import Segmenting
-from urdutools.streams.reader import read_lines
 
 
 @options.command(
@@ -89,7 +89,7 @@ def read_flags(
     """The plan that the flags ask for, and the rest of them, which concern input and output."""
     if no_segment and (segmenter or words):
         raise OptionError("--no-segment leaves nothing for --segmenter or --words to do")
-    listed = tuple(line for _, line in read_lines(words, io["encoding"])) if words else ()
+    listed = read_word_list(words, io["encoding"]) if words else ()
     for_morph = "morph" in (models or DEFAULT_MODELS)
     plan = Plan(
         spelling=None if no_normalize else Spelling(),

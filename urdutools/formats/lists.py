@@ -2,13 +2,22 @@
 
 import re
 
+from urdutools.script.letters import COMMA
 from urdutools.streams.reader import read_lines
 
-# A spreadsheet may quote an entry, and put counts or remarks beside it.
-_ENTRY = re.compile(r'"?([^\t,;"]*)')
+# A spreadsheet may quote an entry, and put row numbers, counts or remarks beside it.
+_CELL = re.compile(r'[^\t,;"]+')
 
 
 def read_word_list(path: str, encoding: str = "utf-8") -> tuple[str, ...]:
-    """The first cell of each row."""
-    cells = (_ENTRY.match(line) for _, line in read_lines(path, encoding))
-    return tuple(cell[1].strip() for cell in cells if cell and cell[1].strip())
+    """From each row its first cell that holds a word, in which Urdu commas may part several entries."""
+    entries = []
+    for _, line in read_lines(path, encoding):
+        cells = filter(None, map(_without_numbers, _CELL.findall(line)))
+        entries += next(cells, "").split(COMMA)
+    return tuple(filter(None, map(str.strip, entries)))
+
+
+def _without_numbers(cell: str) -> str:
+    """Segmentation leaves numbers alone, so one is never part of an entry."""
+    return " ".join(word for word in cell.split() if not word.isdecimal())
