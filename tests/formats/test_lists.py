@@ -42,7 +42,13 @@ def test_a_lexicon_with_its_columns_swapped(tmp_path):
         read_lexicon(str(path))
 
 
-@pytest.mark.parametrize("row", ["NN\tNOUN", "NN,NOUN", "NN;NOUN;", '"NN","NOUN"'])
+@pytest.mark.parametrize(
+    "row",
+    [
+        *("NN\tNOUN", "NN,NOUN", "NN;NOUN;", '"NN","NOUN"', "NN -> NOUN", "NN = NOUN"),
+        *("tag\tmeaning\tupos\nNN\tcommon noun\tNOUN", ",tag,count,upos\n0,NN,12,NOUN"),
+    ],
+)
 def test_tagsets_as_saved(tmp_path, row):
     path = tmp_path / "map"
     path.write_text(row)

@@ -1,17 +1,20 @@
 """Tagsets: the known ones, with a description and a universal tag for each tag, and what a set of labels is."""
 
+import csv
 import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from urdutools.errors import InputError
-from urdutools.formats.headers import HEADER_LINES
+from urdutools.formats.headers import HEADER_LINES, plain_name
 from urdutools.streams.reader import read_lines
 
 FOLDER = Path(__file__).parents[1] / "data/tagsets"
 ANY_TAG = "*"
 SPAN_MARKS = "BIMELSU"  # Begin; inside or middle; end or last; single or unit.
+_ARROW = re.compile(r"^(\S+)\s+(?:-+>|=>?|\N{RIGHTWARDS ARROW})\s+(?=\S)")
+_NO_TAGS = {"", "id", "no", "count", "frequency", "name", "meaning", "description", "example"}  # Names of columns.
 _MIN_TELLING_LABELS = 6  # Tagsets share their commonest tags, so fewer could fit one by chance.
 
 
@@ -49,23 +52,47 @@ def read_mapping(name: str, encoding: str = "utf-8") -> dict[str, Meaning]:
     if not Path(name).exists():
         raise InputError(f"no such tagset; give a file, or one of {', '.join(tagset_names())}", name)
     tagset: dict[str, Meaning] = {}
+    places: list[int] = []
     for number, line in read_lines(name, encoding):
-        tag, *rest = _cells(line)
-        if not tag or line.startswith("# "):
+        if not line.strip(",;") or line.startswith("# "):
             continue
-        if tag.lower() == "tag" and (not tagset or number <= HEADER_LINES):
+        if (not tagset or number <= HEADER_LINES) and _is_header(line):
             tagset.clear()  # What stood above the header was a title.
+            places = _places(_delimited(line))
             continue
+        tag, *rest = _picked(_delimited(line), places) if places else _cells(line)
         if not rest or tagset.get(tag, rest)[0] != rest[0]:
             raise InputError(f"{tag} needs exactly one tag to map to; write: tag, a tab, the new tag", name, number)
         tagset[tag] = Meaning(rest[0], "".join(rest[1:]))
     return tagset
 
 
+def _delimited(line: str) -> list[str]:
+    if "\t" in line:
+        return line.split("\t")
+    delimiter = next((mark for mark in ";," if mark in line), " ")
+    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+
+
+def _is_header(line: str) -> bool:
+    names = (plain_name(cell) for cell in _delimited(line))
+    return next((name for name in names if name not in _NO_TAGS), "") == "tag"
+
+
+def _places(header: list[str]) -> list[int]:
+    """Of the tag and of the new tag, unless they are the first two columns."""
+    places = [place for place, cell in enumerate(header) if plain_name(cell) not in _NO_TAGS][:2]
+    return places if len(places) == 2 and places != [0, 1] else []
+
+
+def _picked(cells: list[str], places: list[int]) -> list[str]:
+    """A missing cell is left out."""
+    return [cells[place].strip() for place in places if "".join(cells[place : place + 1]).strip()] or cells[:1]
+
+
 def _cells(line: str) -> list[str]:
     """Tabs or spaces part them or, as in CSV, a comma or semicolon straight after the first."""
-    if not line.strip(",;"):
-        return [""]
+    line = _ARROW.sub(r"\1 ", line)
     separator = re.match(r"[^\s,;]+([,;]) ?[^\s,;]", line)
     cells = line.split(separator[1] if separator else None, 2)
     return [re.sub('^"(.+)"$', r"\1", cell.strip()) for cell in cells]
