@@ -51,7 +51,7 @@ def read_lexicon(path: str, encoding: str = "utf-8", for_morph: bool = False) ->
             continue
         if TAG.match(word) and not "".join(tags).isascii():
             raise InputError("the tag stands before the word; write it as: word, a tab, its tags", path, number)
-        if word.isdecimal() and not tags[0].isascii():
+        if word.isdecimal() and not tags[0].isascii() and tags[-1].isascii():
             raise InputError("a row number stands before the word; remove that column, or name each", path, number)
         lexicon.setdefault(word, []).extend(tags)
     return lexicon
