@@ -151,3 +151,9 @@ def test_a_word_list_may_have_counts(command):
     text = "وہ خوش ہےاور گھر گیا۔\n"
     assert "ہےاور" not in run_here(*command.split(), stdin=text)
     assert "ہےاور" in run_here(*command.split(), "--words", listed, stdin=text)
+
+
+def test_convert_does_not_replace_a_workbook():
+    pytest.importorskip("openpyxl")
+    run_here("convert", saved("a.tsv", FIRST), "-o", "a.xlsx")
+    assert "other sheets" in run_here("convert", "a.xlsx", "-o", "a.xlsx", status=2)

@@ -11,7 +11,7 @@ from urdutools.corpus.convert import Conversion, convert
 from urdutools.corpus.selection import parse_columns
 from urdutools.errors import OptionError
 from urdutools.formats.reader import Reader
-from urdutools.formats.registry import REGISTRY, format_named, format_of_path
+from urdutools.formats.registry import REGISTRY, ending_of, format_named, format_of_path
 from urdutools.formats.tagsets import read_mapping, tagset_names
 from urdutools.streams.output import open_output
 
@@ -72,6 +72,8 @@ def command(
     a line, with spaces between tokens. A cell that is written never becomes a formula.
     """
     in_place = Guard(click.get_current_context()).rewrites_input
+    if in_place and (sheet or ending_of(output) in format_named("xlsx").endings):
+        raise OptionError("replacing a workbook would lose its other sheets, titles and formulas; give another -o")
     report_left_out = None if quiet else _report_left_out
     conversion = Conversion(
         columns=parse_columns(columns) if columns else (),
