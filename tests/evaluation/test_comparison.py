@@ -38,6 +38,16 @@ def test_the_gold_column_is_not_scored_against_its_copy(tmp_path):
     assert TagComparison(*files, "2", "4", False).figures(0)["accuracy"] == 50
 
 
+def test_a_field_that_was_not_tagged_anew_is_not_scored(tmp_path):
+    for name, xpos in (("gold", "PRP"), ("tagged", "NN")):
+        (tmp_path / name).write_text(f"1\tوہ\t_\tPRON\t{xpos}\t_\t_\t_\t_\t_\n\n" * 400)
+    gold, tagged, reader = str(tmp_path / "gold"), str(tmp_path / "tagged"), Reader(("conllu",))
+    with pytest.raises(InputError, match="not tagged anew"):
+        TagComparison(gold, tagged, reader, None, None, False)
+    assert TagComparison(gold, tagged, reader, None, "upos", False).figures(0)["accuracy"] == 100
+    assert TagComparison(gold, gold, reader, None, None, False).figures(0)["accuracy"] == 100
+
+
 def test_a_tagger_may_be_wrong_everywhere(tmp_path):
     assert figures(tmp_path, "NOUN VERB", "ADJ AUX")["accuracy"] == 0
 

@@ -12,6 +12,7 @@ from urdutools.formats.tagsets import is_bio, read_tagset, tagset_names
 
 # Two tagsets often share a few names, such as SYM. With one tagset, even a poor tagger uses the gold file's tags.
 _LEAST_SHARED = 0.25
+_TOO_MANY_TO_GET_RIGHT = 300  # Tokens. Even at 99% a tagger seldom has so many without a mistake.
 _QUOTED_TAGS = 3  # In a message. That is enough to know a tagset by.
 
 
@@ -40,10 +41,17 @@ def check_predicted(gold: Tagged, predicted: Tagged, names: Names) -> None:
 
 
 def check_not_copied(gold: Tagged, predicted: Tagged) -> None:
-    """A tagger appends its column to the gold ones, so the gold column's name or number finds a copy of it."""
-    if gold.column and 0 < gold.width < predicted.width and np.array_equal(gold.labels, predicted.labels):
+    """A tagger passes on the gold columns that it does not fill, and a score of those would be 100."""
+    if not np.array_equal(gold.labels, predicted.labels):
+        return
+    if gold.column and 0 < gold.width < predicted.width:
         cause = f"its column {gold.column} is a copy of the gold tags; give the tagger's to --predicted-column"
         raise InputError(f"{cause}, such as {predicted.width}", predicted.source)
+    other_field_differs = gold.checksum and predicted.checksum and gold.checksum != predicted.checksum
+    if other_field_differs and len(gold) >= _TOO_MANY_TO_GET_RIGHT:
+        field = gold.column or "upos"
+        cause = f"has the gold {field} in every row, so it was not tagged anew; see --column and urdu-tag -m"
+        raise InputError(f"{cause}, or give --predicted-column {field} to score it all the same", predicted.source)
 
 
 def _commonest(counts: Counter[str]) -> str:

@@ -1,5 +1,6 @@
 """Reads files to be compared as arrays of numbers, and lines two of them up."""
 
+import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import accumulate
@@ -14,12 +15,13 @@ from urdutools.corpus.reading import read_blocks, read_tables
 from urdutools.errors import InputError
 from urdutools.formats.labels import label_column
 from urdutools.formats.reader import Reader
-from urdutools.formats.table import Table, read_table
+from urdutools.formats.table import CONLLU_FIELDS, Table, read_table
 from urdutools.script.letters import ZWNJ
 from urdutools.stages.chunks import find_chunks
 from urdutools.streams.reader import source_name
 from urdutools.tokens import Tokens, line_ends
 
+_TAGGED_CELLS = [CONLLU_FIELDS.index(field) for field in ("lemma", "upos", "xpos", "feats")]
 _JOINERS = str.maketrans("", "", f" _{ZWNJ}\N{NO-BREAK SPACE}")
 
 
@@ -34,6 +36,7 @@ class Tagged:
     lines: Index
     column: str | None = None  # The one that the labels came from, unless it is the default.
     width: int = 0  # The number of columns, in a file whose columns are not fixed.
+    checksum: int = 0  # In CoNLL-U, of the fields that a tagger fills.
 
     def __len__(self) -> int:
         return len(self.forms)
@@ -73,11 +76,15 @@ class Names:
         """In CoNLL-U, `field` is read if no column is named."""
         parts = []
         width = 0
+        checksum = 0
         for table in read_tables([path], reader):
             column = column or (field if table.conllu else None)
             parts.append(self._numbered(LabelledPart.of(table, column)))
-            width = 0 if table.conllu else table.block.layout.width
-        return replace(_joined(path, parts, column), width=width)
+            if table.conllu:
+                checksum = zlib.crc32(join(*map(table.cells, _TAGGED_CELLS)), checksum)
+            else:
+                width = table.block.layout.width
+        return replace(_joined(path, parts, column), width=width, checksum=checksum)
 
     def of_parts(self, source: str, parts: Iterable[LabelledPart], column: str | None) -> Tagged:
         """The same for labels that are in memory."""
