@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.helpers import run_here
+from urdutools.bootstrap.corrections import read_corrections
 
 FIRST = "word\tlemma\tpos\nبچے\tبچہ\tNN\n\n"
 REORDERED = "word\tpos\tlemma\nگیا\tVBF\tجانا\n\n"
@@ -157,3 +158,9 @@ def test_convert_does_not_replace_a_workbook():
     pytest.importorskip("openpyxl")
     run_here("convert", saved("a.tsv", FIRST), "-o", "a.xlsx")
     assert "other sheets" in run_here("convert", "a.xlsx", "-o", "a.xlsx", status=2)
+
+
+def test_a_correction_typed_over_the_doubt_mark_is_a_fault():
+    rows = saved("corrected.tsv", "وہ\tPRON\t?\nگھر\tPROPN\tNOUN\n")
+    _, faults = read_corrections(rows, ["وہ", "گھر"], {"PRON", "PROPN", "NOUN"}, "utf-8")
+    assert [fault.line for fault in faults] == [2]

@@ -25,6 +25,9 @@ def read_corrections(
         line_numbers.append(number)
         found_forms.append(form)
         labels.append(tag)
+        later_cells = map(str.strip, line.split("\t")[2:])
+        if others := [cell for cell in later_cells if cell in tags and cell not in (tag, DOUBT)]:
+            faults.append(InputError(f"{others[0]} stands after {tag}; keep one tag, in column 2", path, number))
         if tag not in tags:
             hint = "".join(f"; is it {near}?" for near in get_close_matches(tag.upper(), list(tags), 1))
             faults.append(InputError(f"the tag {tag!r} is not in tags.txt{hint}" if tag else "no tag", path, number))
