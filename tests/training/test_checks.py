@@ -58,3 +58,8 @@ def test_a_crf_that_would_take_hours_is_refused():
 def test_vectors_of_white_space_are_passed_over(tmp_path, space):
     (tmp_path / "v").write_text(f"3 2\n{space} 0.2 0.1\nگھر 0.1 0.2\nوہ 0.3 0.1\n")
     assert read_word2vec(str(tmp_path / "v"), "urdu")[1].shape == (2, 2)
+
+
+@pytest.mark.parametrize("mark", ["\N{RIGHT-TO-LEFT MARK}", "\N{NO-BREAK SPACE}"])
+def test_an_invisible_mark_makes_no_new_tag(tmp_path, mark):
+    assert corpus_of(tmp_path, f"بچے\tNN{mark}\nگھر\tNN\n").labels == ["NN", "NN"]

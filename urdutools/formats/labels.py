@@ -13,6 +13,8 @@ UNTAGGED = "the word has _ for its tag; tag it, or remove its sentence"
 _OFTEN_BLANK = ("lemma", "feats", "deps", "misc")
 _OTHER_LABEL_NAMES = {"ner", "feats", "predicted", "prediction"}
 _NO_LABELS = re.compile(r"(remark|note|comment|lemma|gloss|translation|annotator|source|\w*confidence)s?|id")
+# An editor of right-to-left text leaves these beside a tag in Latin letters.
+_INVISIBLE = "\N{RIGHT-TO-LEFT MARK}\N{LEFT-TO-RIGHT MARK}\N{NO-BREAK SPACE}"
 _FRACTION = re.compile(r"[01]\.[0-9]+")
 
 
@@ -76,6 +78,8 @@ def label_column(table: Table, column: str | None) -> Pieces:
     if table.conllu and column and misc_key(column):
         return table.misc(misc_key(column))
     labels = table.cells(cell)
+    if any(mark.encode() in table.data for mark in _INVISIBLE):
+        labels = Pieces.of([label.strip(_INVISIBLE).encode() for label in labels.strings()])
     if not labels.lengths.all():
         raise table.block.error(
             "the word has no tag; give it one", table.line_numbers[table.rows[labels.lengths.argmin()]]
