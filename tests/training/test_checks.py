@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from urdutools import InputError, OptionError
@@ -63,3 +65,20 @@ def test_vectors_of_white_space_are_passed_over(tmp_path, space):
 @pytest.mark.parametrize("mark", ["\N{RIGHT-TO-LEFT MARK}", "\N{NO-BREAK SPACE}"])
 def test_an_invisible_mark_makes_no_new_tag(tmp_path, mark):
     assert corpus_of(tmp_path, f"بچے\tNN{mark}\nگھر\tNN\n").labels == ["NN", "NN"]
+
+
+def test_files_of_two_tagsets_are_refused(tmp_path):
+    paths = [str(tmp_path / name) for name in ("upos.tsv", "cle.tsv")]
+    for path, tags in zip(paths, ("NOUN VERB ADP AUX PRON ADJ", "NN VBF PSP AUXT PRP JJ"), strict=True):
+        Path(path).write_text("".join(f"وہ\t{tag}\n" for tag in tags.split()))
+    with pytest.raises(InputError, match="another tagset"):
+        read_corpus(paths)
+    with pytest.raises(InputError, match="another tagset"):
+        train(read_corpus(paths[:1]), Settings(dev=read_corpus(paths[1:])))
+
+
+def test_lemmas_are_not_taken_for_tags(tmp_path):
+    text = "صدر\tNOUN\tصدر\nنے\tADP\tنے\nکہا\tVERB\tکہنا\n"
+    with pytest.raises(InputError, match="has words, not tags"):
+        corpus_of(tmp_path, text)
+    assert corpus_of(tmp_path, text, "2").labels == ["NOUN", "ADP", "VERB"]

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from urdutools.bootstrap.corrections import DOUBT, read_corrections
-from urdutools.corpus.corpus import Corpus, read_corpus
+from urdutools.corpus.corpus import Corpus, check_same_tagset, read_corpus
 from urdutools.corpus.reading import forms_of, read_tokens
 from urdutools.errors import InputError
 from urdutools.evaluation.accuracy import accuracy, predict
@@ -62,6 +62,7 @@ class Loop:
         if (self.folder / "pool.tsv").exists():
             raise InputError("holds a loop already; go on with it, or name a new folder", str(self.folder))
         corpora = {name: corpus for name, corpus in (("seed.tsv", seed_corpus), ("dev.tsv", dev)) if corpus}
+        check_same_tagset(seed_corpus, dev)
         tagged = set(forms_of([corpus.tokens() for corpus in corpora.values()]))
         pool = [sentence for sentence in dict.fromkeys(forms_of(raw)) if sentence not in tagged]
         if not pool:

@@ -17,7 +17,7 @@ from urdutools.formats.columns import write_columns
 from urdutools.formats.labels import BLANK, UNTAGGED, blank_is_missing, label_cell, label_column, unfit_labels
 from urdutools.formats.reader import Reader
 from urdutools.formats.table import CONLLU_FIELDS, misc_key
-from urdutools.formats.tagsets import field_for
+from urdutools.formats.tagsets import check_one_tagset, field_for
 from urdutools.formats.totals import TOTAL, is_number, may_be_total
 from urdutools.streams.reader import source_name
 from urdutools.tokens import Annotation, Tokens
@@ -113,6 +113,16 @@ def base_names(paths: Sequence[str]) -> list[str]:
     return [os.path.basename(source_name(path)).encode(errors="replace").decode() for path in paths]
 
 
+def _are_lemmas(corpus: Corpus) -> bool:
+    """Most words are their own lemmas, and only a few marks are their own tags."""
+    same = {label for form, label in zip(corpus.forms, corpus.labels, strict=True) if form == label and form.isalpha()}
+    return len(corpus.columns) > 2 and len(same) > len(set(corpus.labels)) / 2
+
+
+def check_same_tagset(*corpora: Corpus | None) -> None:
+    check_one_tagset({", ".join(corpus.sources): set(corpus.labels) for corpus in corpora if corpus})
+
+
 def read_corpus(
     paths: Sequence[str], column: str | None = None, reader: Reader | None = None, lemma_column: str | None = None
 ) -> Corpus:
@@ -123,6 +133,7 @@ def read_corpus(
     documents = Documents()
     first_blank: InputError | None = None
     totals: dict[str, InputError] = {}  # By file, if its latest row may be one.
+    labels_by_file: dict[str, set[str]] = {}
     for table in read_tables(paths, reader):
         documents.add_table(table)
         first_name, joined, _ = (column or "").partition(",")  # Several columns may make one label.
@@ -141,6 +152,7 @@ def read_corpus(
         corpus.bounds = np.append(corpus.bounds, table.bounds[1:] + len(corpus))
         labels = label_column(table, "upos" if field == "lemma" else column).strings()
         corpus.labels += map(sys.intern, labels)
+        labels_by_file.setdefault(table.block.source, set()).update(labels)
         if BLANK in labels and not first_blank:
             first_blank = table.block.error(UNTAGGED, table.line_numbers[table.rows[labels.index(BLANK)]])
         totals.pop(table.block.source, None)
@@ -156,6 +168,10 @@ def read_corpus(
         corpus.guides = guides
     distinct = set(lemmas if corpus.field == "lemma" else corpus.labels)
     if cause := unfit_labels(distinct - {"O"}, column):
+        raise InputError(cause, ", ".join(map(source_name, paths)))
+    check_one_tagset(labels_by_file)
+    if column is None and _are_lemmas(corpus):
+        cause = "has words, not tags, in its last column; name the column of tags with --column"
         raise InputError(cause, ", ".join(map(source_name, paths)))
     if totals and sum(map(is_number, corpus.labels)) == len(totals) < len(corpus):
         raise next(iter(totals.values()))

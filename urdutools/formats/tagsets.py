@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Collection, Mapping
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -102,6 +103,14 @@ def fitting_tagset(labels: Collection[str]) -> dict[str, Meaning]:
     """The smallest known tagset that has all the labels, if they are enough to tell."""
     fitting = [tagset for tagset in map(read_tagset, tagset_names()) if set(labels) <= set(tagset)]
     return min(fitting, key=len) if fitting and len(set(labels)) >= _MIN_TELLING_LABELS else {}
+
+
+def check_one_tagset(labels: Mapping[str, Collection[str]]) -> None:
+    """`labels` are those of each file, by its name."""
+    known = {source: set(each) for source, each in labels.items() if len(labels) > 1 and fitting_tagset(each)}
+    for earlier, later in pairwise(known):
+        if not fitting_tagset(known[earlier] | known[later]):
+            raise InputError(f"has another tagset than {earlier}; bring them to one with urdu-convert --map", later)
 
 
 def is_outside(label: str) -> bool:

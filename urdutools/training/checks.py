@@ -2,7 +2,7 @@
 
 import re
 
-from urdutools.corpus.corpus import Corpus
+from urdutools.corpus.corpus import Corpus, check_same_tagset
 from urdutools.errors import InputError, OptionError
 from urdutools.formats.table import CONLLU_FIELDS
 from urdutools.training.settings import Settings
@@ -25,6 +25,7 @@ def checked_field(name: str, corpus: Corpus) -> str:
 
 
 def check_training(corpus: Corpus, labels: list[str], settings: Settings) -> None:
+    check_same_tagset(corpus, settings.dev)
     if settings.silver and (strange := set(settings.silver.labels) - set(labels)):
         raise InputError(f"has the tag {min(strange)}, which the corpus lacks", ", ".join(settings.silver.sources))
     if len(labels) > MAX_LABELS:

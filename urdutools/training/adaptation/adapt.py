@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from urdutools.corpus.corpus import Corpus, base_names
+from urdutools.corpus.corpus import Corpus, base_names, check_same_tagset
 from urdutools.errors import InputError
 from urdutools.evaluation.accuracy import accuracy, predict
 from urdutools.models.decoding.constraints import Constraints, Lexicon
@@ -41,6 +41,7 @@ def load_base(name: str | Model) -> Model:
 def adapt(base: Model, corpus: Corpus, settings: Settings) -> Model:
     """A new model. The base is left as it is."""
     check_base(base, corpus)
+    check_same_tagset(corpus, settings.dev)
     old = base.header_of(TaggerHeader)
     if marks_spans(sorted({*old.labels, *corpus.labels})):
         corpus = with_whole_spans(corpus)
