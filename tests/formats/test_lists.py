@@ -46,7 +46,7 @@ def test_a_lexicon_with_its_columns_swapped(tmp_path):
     "row",
     [
         *("NN\tNOUN", "NN,NOUN", "NN;NOUN;", '"NN","NOUN"', "NN -> NOUN", "NN = NOUN"),
-        *("tag\tmeaning\tupos\nNN\tcommon noun\tNOUN", ",tag,count,upos\n0,NN,12,NOUN"),
+        *("tag\tmeaning\tupos\nNN\tcommon noun\tNOUN", ",tag,freq,upos\n0,NN,12,NOUN", "cle,note,upos\nNN,x,NOUN"),
     ],
 )
 def test_tagsets_as_saved(tmp_path, row):
@@ -61,3 +61,9 @@ def test_word_lists_as_saved(tmp_path, row):
     entries = ("کیوبا", "!دن یا")
     path.write_text("\n,,\n".join(map(row.format, entries)), "utf-8")
     assert read_word_list(str(path)) == entries
+
+
+def test_a_description_is_not_taken_for_the_new_tag(tmp_path):
+    (tmp_path / "map").write_text("NN\tCommon noun\tNOUN\n")
+    with pytest.raises(InputError, match="exactly one tag"):
+        read_tagset(str(tmp_path / "map"))

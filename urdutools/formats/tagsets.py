@@ -15,7 +15,9 @@ FOLDER = Path(__file__).parents[1] / "data/tagsets"
 ANY_TAG = "*"
 SPAN_MARKS = "BIMELSU"  # Begin; inside or middle; end or last; single or unit.
 _ARROW = re.compile(r"^(\S+)\s+(?:-+>|=>?|\N{RIGHTWARDS ARROW})\s+(?=\S)")
-_NO_TAGS = {"", "id", "no", "count", "frequency", "name", "meaning", "description", "example"}  # Names of columns.
+_PHRASE_FIRST = re.compile(r"[^\t]+\t\S+ +\S[^\t]*\t")  # A description before the new tag.
+_ROW_NUMBER_NAMES = ("", "id", "no")
+_NEW_TAG_NAMES = ("upos", "ud", "universal", "new", "newtag", "to")
 _MIN_TELLING_LABELS = 6  # Tagsets share their commonest tags, so fewer could fit one by chance.
 
 
@@ -62,7 +64,8 @@ def read_mapping(name: str, encoding: str = "utf-8") -> dict[str, Meaning]:
             places = _places(_delimited(line))
             continue
         tag, *rest = _picked(_delimited(line), places) if places else _cells(line)
-        if not rest or tagset.get(tag, rest)[0] != rest[0]:
+        has_phrase_first = not places and bool(_PHRASE_FIRST.match(line))
+        if has_phrase_first or not rest or tagset.get(tag, rest)[0] != rest[0]:
             raise InputError(f"{tag} needs exactly one tag to map to; write: tag, a tab, the new tag", name, number)
         tagset[tag] = Meaning(rest[0], "".join(rest[1:]))
     return tagset
@@ -77,13 +80,16 @@ def _delimited(line: str) -> list[str]:
 
 def _is_header(line: str) -> bool:
     names = (plain_name(cell) for cell in _delimited(line))
-    return next((name for name in names if name not in _NO_TAGS), "") == "tag"
+    first = next((name for name in names if name not in _ROW_NUMBER_NAMES), "")
+    return first == "tag" or (line.islower() and first in tagset_names())
 
 
 def _places(header: list[str]) -> list[int]:
     """Of the tag and of the new tag, unless they are the first two columns."""
-    places = [place for place, cell in enumerate(header) if plain_name(cell) not in _NO_TAGS][:2]
-    return places if len(places) == 2 and places != [0, 1] else []
+    names = list(map(plain_name, header))
+    tag = next(place for place, name in enumerate(names) if name not in _ROW_NUMBER_NAMES)
+    new_tag = next((place for place in range(tag + 1, len(names)) if names[place] in _NEW_TAG_NAMES), tag + 1)
+    return [] if (tag, new_tag) == (0, 1) else [tag, new_tag]
 
 
 def _picked(cells: list[str], places: list[int]) -> list[str]:
