@@ -164,3 +164,9 @@ def test_a_correction_typed_over_the_doubt_mark_is_a_fault():
     rows = saved("corrected.tsv", "وہ\tPRON\t?\nگھر\tPROPN\tNOUN\n")
     _, faults = read_corrections(rows, ["وہ", "گھر"], {"PRON", "PROPN", "NOUN"}, "utf-8")
     assert [fault.line for fault in faults] == [2]
+
+
+def test_a_lexicon_with_a_column_of_lemmas_serves_any_models():
+    lexicon = saved("lexicon.tsv", "word\ttag\tlemma\nPTI\tPROPN\tP.T.I.\n")
+    assert "PTI\tP.T.I.\tPROPN" in run_here("tag", "--lexicon", lexicon, stdin="وہ PTI میں ہے۔")
+    assert "PTI\t_\tPROPN" in run_here("tag", "-m", "upos", "--lexicon", lexicon, stdin="وہ PTI میں ہے۔")

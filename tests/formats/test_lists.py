@@ -26,11 +26,12 @@ def test_a_named_column_of_lemmas_is_read_for_morph(tmp_path):
     path = tmp_path / "lexicon"
     path.write_text("word,lemma,tag,feats\nکتب,کتاب,NOUN,_\n", "utf-8")
     assert read_lexicon(str(path)) == {"کتب": ["NOUN"]}
-    assert read_lexicon(str(path), for_morph=True) == {"کتب": ["NOUN", "کتاب"]}
+    assert read_lexicon(str(path), for_morph=True) == {"کتب": ["NOUN", "lemma=کتاب"]}
 
 
-def test_row_numbers_are_no_words_of_a_lexicon(tmp_path):
-    (tmp_path / "lexicon").write_text("1\tبارش\tNOUN\n", "utf-8")
+@pytest.mark.parametrize("mark", "\t, ")
+def test_row_numbers_are_no_words_of_a_lexicon(tmp_path, mark):
+    (tmp_path / "lexicon").write_text(mark.join(["1", "بارش", "NOUN"]), "utf-8")
     with pytest.raises(InputError, match="row number"):
         read_lexicon(str(tmp_path / "lexicon"))
 
@@ -55,7 +56,9 @@ def test_tagsets_as_saved(tmp_path, row):
     assert read_tagset(str(path)) == {"NN": Meaning("NOUN", "")}
 
 
-@pytest.mark.parametrize("row", ["{}", "{}\t12", "{},,", '"{}";"seen"', "{} 12", "     12 {}", "0,{}", "{}،"])
+@pytest.mark.parametrize(
+    "row", ["{}", "{}\t12", "{},,", '"{}";"seen"', "{} 12", "     12 {}", "0,{}", "1. {}", "۱۔ {} 0.25", "{}،"]
+)
 def test_word_lists_as_saved(tmp_path, row):
     path = tmp_path / "words"
     entries = ("کیوبا", "!دن یا")

@@ -90,7 +90,6 @@ def read_flags(
     if no_segment and (segmenter or words):
         raise OptionError("--no-segment leaves nothing for --segmenter or --words to do")
     listed = read_word_list(words, io["encoding"]) if words else ()
-    for_morph = "morph" in (models or DEFAULT_MODELS)
     plan = Plan(
         spelling=None if no_normalize else Spelling(),
         tokenize=True,
@@ -101,7 +100,7 @@ def read_flags(
         models=models or DEFAULT_MODELS,
         default_models=not models,
         exact=exact,
-        lexicon=frozen(read_lexicon(lexicon, io["encoding"], for_morph)) if lexicon else (),
+        lexicon=frozen(read_lexicon(lexicon, io["encoding"], for_morph=True)) if lexicon else (),
         confidence=confidence,
         offsets=offsets,
         to=to,

@@ -7,6 +7,7 @@ from urdutools.streams.reader import read_lines
 
 # A spreadsheet may quote an entry, and put row numbers, counts or remarks beside it.
 _CELL = re.compile(r'[^\t,;"]+')
+_NUMBER = re.compile(r"\(?\d[\d\W]*")
 
 
 def read_word_list(path: str, encoding: str = "utf-8") -> tuple[str, ...]:
@@ -20,4 +21,4 @@ def read_word_list(path: str, encoding: str = "utf-8") -> tuple[str, ...]:
 
 def _without_numbers(cell: str) -> str:
     """Segmentation leaves numbers alone, so one is never part of an entry."""
-    return " ".join(word for word in cell.split() if not word.isdecimal())
+    return " ".join(word for word in cell.split() if not _NUMBER.fullmatch(word))

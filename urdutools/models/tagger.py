@@ -59,8 +59,10 @@ class BlockTagger:
         fitting_types = _CACHE_CELLS // sum(predictor.cells for predictor in self.predictors)
         self._most_types = min(max(fitting_types, _FEWEST_TYPES), _MOST_TYPES)
         labels = {label for predictor in self.predictors for label in predictor.labels}
+        only_tags = all(isinstance(predictor, Predictor) for predictor in self.predictors)
         for word, tags in (lexicon or {}).items():
-            if unknown := [tag for tag in tags if tag not in labels]:
+            # Lemmas and features are for `morph`, and one lexicon may serve commands with and without it.
+            if unknown := [tag for tag in tags if tag not in labels and not (only_tags and "=" in tag)]:
                 raise OptionError(f"the lexicon gives {word} the tag {unknown[0]}, which no model has; see urdu-models")
 
     def _clear(self) -> None:

@@ -20,6 +20,7 @@ from urdutools.streams.reader import read_lines
 Lexicon: TypeAlias = Mapping[str, Sequence[str]]
 
 _UNLISTED = -1
+_NUMBERED_WORD = re.compile(r"\d+[.,;) ]+[^\W\d]")
 _MORPH_NAMES = ("lemma", "feats", "features")
 # A word may hold spaces and commas. It ends at a tab, else before a tag in capitals, else at the first separator.
 # A tag, a lemma or a bundle of features. Only in a bundle does a comma part nothing, as in Case=Acc,Dat.
@@ -51,7 +52,8 @@ def read_lexicon(path: str, encoding: str = "utf-8", for_morph: bool = False) ->
             continue
         if TAG.match(word) and not "".join(tags).isascii():
             raise InputError("the tag stands before the word; write it as: word, a tab, its tags", path, number)
-        if word.isdecimal() and not tags[0].isascii() and tags[-1].isascii():
+        number_for_word = word.isdecimal() and not tags[0].isascii() and tags[-1].isascii()
+        if number_for_word or ("\t" not in line and _NUMBERED_WORD.match(word)):
             raise InputError("a row number stands before the word; remove that column, or name each", path, number)
         lexicon.setdefault(word, []).extend(tags)
     return lexicon
@@ -59,7 +61,7 @@ def read_lexicon(path: str, encoding: str = "utf-8", for_morph: bool = False) ->
 
 def _without_remarks(lines: Iterable[tuple[int, str]], also: Collection[str]) -> Iterator[tuple[int, str]]:
     """Under a header that names other columns too, only the word, the columns of tags, and those named in `also`."""
-    kept: list[int] = []
+    kept: dict[int, str] = {}
     delimiter = ""
     for number, line in lines:
         if not kept and number <= HEADER_LINES:
@@ -67,21 +69,27 @@ def _without_remarks(lines: Iterable[tuple[int, str]], also: Collection[str]) ->
             kept = _wanted_columns(line.split(delimiter), also)
         if kept and not line.startswith("# "):
             cells = line.split("\t") if delimiter == "\t" else next(csv.reader([line], delimiter=delimiter))
-            word, *items = (cells[place] if place < len(cells) else "" for place in kept)
+            word, *items = (_item(cells[place], name) if place < len(cells) else "" for place, name in kept.items())
             line = "\t".join([word, *(item for item in items if item != BLANK)]).strip()
         if line:
             yield number, line
 
 
-def _wanted_columns(cells: Sequence[str], also: Collection[str]) -> list[int]:
-    """If the cells are a header, and not simply that of a word and then its tags: the word's place, and its items'."""
+def _wanted_columns(cells: Sequence[str], also: Collection[str]) -> dict[int, str]:
+    """By place, the names of the word's column and its items', if the cells name more than a word and then tags."""
     names = [plain_name(cell).rstrip("0123456789") for cell in cells]
     words = [place for place, name in enumerate(names) if name in FORM_NAMES]
     tags = [place for place, name in enumerate(names) if name in TAG_NAMES]
     others = [place for place, name in enumerate(names) if name in also]
     if not words or not tags or (words[0] == 0 and len(tags) == len(names) - 1):
-        return []
-    return [words[0], *tags, *others]
+        return {}
+    return {place: names[place] for place in (words[0], *tags, *others)}
+
+
+def _item(cell: str, name: str) -> str:
+    """A lemma in digits or Latin letters would pass for a tag."""
+    lemma = "".join(cell.split())
+    return f"lemma={lemma}" if name == "lemma" and lemma not in ("", BLANK) else cell
 
 
 def frozen(lexicon: Lexicon | None) -> tuple[tuple[str, tuple[str, ...]], ...]:
