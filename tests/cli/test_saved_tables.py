@@ -124,8 +124,8 @@ def test_what_is_no_running_text_is_named_on_a_pipe(command, text, cause):
     assert cause in run_here(command, stdin=text, status=1)
 
 
-def test_a_comma_in_an_english_title_makes_no_csv():
-    text = "Lahore, Monday\nآج بارش ہوئی, وہ گھر گیا\n"
+@pytest.mark.parametrize("text", ["Lahore, Monday\nآج بارش ہوئی, وہ گھر گیا\n", '["غالب"] ایک شاعر تھے۔\n'])
+def test_prose_may_open_as_data_does(text):
     assert run_here("normalize", stdin=text) == text
 
 

@@ -31,7 +31,7 @@ _HTML_TAGS = "html|head|body|meta|title|div|span|p|br|h[1-6]|ul|table|article|se
 _MARKUP = {
     "HTML": ((".html", ".htm", ".xhtml"), rf"<(?:!doctype html|!--|(?:{_HTML_TAGS})[\s/>])"),
     "XML": ((".xml", ".tmx", ".tei"), r"""<(?:\?xml|!doctype|[\w:-]+\s+[\w:-]+\s*=\s*["']|[\w:-]+>\s*<[a-z])"""),
-    "a JSON array": ((), r'\[\s*"(?:[^"\\]|\\.)*+"\s*[,\]]'),
+    "a JSON array": ((), r'\[\s*"(?:[^"\\]|\\.)*+"\s*(?:,\s*(?:"|$)|\]\s*$)'),
     "a web archive": ((".warc", ".wet"), r"WARC/\d"),
     "subtitles": ((".srt", ".vtt", ".ass", ".ssa"), r"WEBVTT|\[Script Info]|\d+\n\d+:\d\d:\d\d[,.]\d+ *-->"),
 }
@@ -51,9 +51,8 @@ def refuse_lookalikes(lines: list[str], source: str, as_columns: bool) -> None:
     header = _CSV_HEADER.match(lines[0])
     has_header = header is not None and sum(header[1] in line for line in lines) > half
     if has_header or sum(bool(_CSV_ROW.match(line)) for line in lines) > half:
-        raise InputError(
-            "looks like CSV; for documents give --from csv, and for tokens: urdu-convert --from csv", source
-        )
+        remedy = "for documents give --from csv, for tokens: urdu-convert --from csv, and for prose --from text"
+        raise InputError(f"looks like CSV; {remedy}", source)
     marks = [pairs[1] for pairs in map(_OTHER_PAIRS.match, lines) if pairs]
     if len(marks) > len(lines) / 2:
         raise InputError(f"has pairs of word{marks[0]}TAG; write them as word/TAG, or give --from text", source)

@@ -74,7 +74,8 @@ def _evident(first: str, source: str, accepted: Sequence[str]) -> str | None:
         return "jsonl"
     named = format_of_path(source)
     if named and named.reads & Reads.SHEET:
-        raise InputError(f"is {named.name.upper()}; read it with urdu-convert, or as lines with --from text", source)
+        as_lines = ", or as lines with --from text" if "text" in accepted else " first"
+        raise InputError(f"is {named.name.upper()}; read it with urdu-convert{as_lines}", source)
     if named and named.reads:
         return named.name
     return "text" if "text" in accepted and "inline" not in accepted and _PROSE.match(first) else None
