@@ -115,8 +115,10 @@ def base_names(paths: Sequence[str]) -> list[str]:
 
 def _are_lemmas(corpus: Corpus) -> bool:
     """Most words are their own lemmas, and only a few marks are their own tags."""
+    if len(corpus.columns) <= 2:
+        return False
     same = {label for form, label in zip(corpus.forms, corpus.labels, strict=True) if form == label and form.isalpha()}
-    return len(corpus.columns) > 2 and len(same) > len(set(corpus.labels)) / 2
+    return len(same) > len(set(corpus.labels)) / 2
 
 
 def check_same_tagset(*corpora: Corpus | None) -> None:

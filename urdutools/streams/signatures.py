@@ -10,7 +10,7 @@ _CAUSES = {
     rb"BZh\d1AY": _COMPRESSED.format("bzip2", "bzcat", ".bz2"),
     rb"\xfd7zXZ": _COMPRESSED.format("xz", "xzcat", ".xz"),
     rb"\x28\xb5\x2f\xfd": _COMPRESSED.format("zstd", "zstdcat", ".zst"),
-    rb"PK\x03\x04.*xl/(?:work|_rels|theme|styles)": "is an Excel workbook; give it to a filter or to urdu-convert with --from xlsx",
+    rb"PK\x03\x04.*xl/(?:work|_rels|theme|styles)": "is an Excel workbook; urdu-convert reads it, with --from xlsx",
     rb"PK\x03\x04.*(?:word/document|opendocument)": "is an office document; save it as plain text or .xlsx",
     rb"PK\x03\x04": "is a zip archive; unpack it, or pipe it through unzip -p",
     rb".{257}ustar[\0 ]": "is a tar archive; unpack it, or pipe it through tar -xO",
