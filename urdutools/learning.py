@@ -9,9 +9,9 @@ from typing import Any
 from urdutools.corpus.corpus import base_names, read_corpus
 from urdutools.corpus.reading import read_tables
 from urdutools.errors import OptionError
+from urdutools.formats.lexicon import read_lexicon
 from urdutools.formats.reader import Reader
 from urdutools.formats.registry import LABELLED
-from urdutools.models.decoding.constraints import read_lexicon
 from urdutools.models.header import TaggerHeader
 from urdutools.models.model import Model
 from urdutools.models.sources import Source

@@ -1,9 +1,9 @@
 import pytest
 
 from urdutools.errors import InputError
+from urdutools.formats.lexicon import read_lexicon
 from urdutools.formats.lists import read_word_list
 from urdutools.formats.tagsets import Meaning, read_tagset
-from urdutools.models.decoding.constraints import read_lexicon
 
 
 @pytest.mark.parametrize("word", ["بارش", "وزیر اعظم", "1,000", ",", "New York"])

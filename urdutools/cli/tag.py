@@ -8,9 +8,10 @@ from urdutools.cli.common import options
 from urdutools.cli.common.exports import BY_ENDING
 from urdutools.cli.common.filters import filter_options, run_filter
 from urdutools.errors import OptionError
+from urdutools.formats.lexicon import read_lexicon
 from urdutools.formats.lists import read_word_list
 from urdutools.formats.registry import FORMATS, Writes, writable
-from urdutools.models.decoding.constraints import frozen, read_lexicon
+from urdutools.models.decoding.constraints import frozen
 from urdutools.pipeline import DEFAULT_MODELS, Job, Plan
 from urdutools.script.spelling import Spelling
 from urdutools.stages.segment.options import Segmenting

@@ -8,9 +8,10 @@ import numpy as np
 from urdutools.arrays.batches import padded_places
 from urdutools.arrays.types import Array, Index
 from urdutools.errors import OptionError
+from urdutools.formats.lexicon import read_lexicon
 from urdutools.formats.tagsets import fitting_tagset
 from urdutools.models.attributes import Words
-from urdutools.models.decoding.constraints import Lexicon, read_lexicon
+from urdutools.models.decoding.constraints import Lexicon
 from urdutools.models.decoding.spans import HMM_PRUNING, marks_spans
 from urdutools.models.header import HmmHeader, Pruning
 from urdutools.models.model import Model
