@@ -11,9 +11,9 @@ from urdutools.streams.reader import read_lines
 
 _NUMBERED_WORD = re.compile(r"\d+[.,;) ]+[^\W\d]")
 _MORPH_NAMES = ("lemma", "feats", "features")
-# A word may hold spaces and commas. It ends at a tab, else before a tag in capitals, else at the first separator.
 # A tag, a lemma or a bundle of features. Only in a bundle does a comma part nothing, as in Case=Acc,Dat.
 _ITEM = re.compile(r'[^\s,;"=]+=(?:[^\s,;"]|,(?=[A-Z][a-z]+(?![\w=])))+|[^\s,;"]+')
+# A word may hold spaces and commas. It ends at a tab, else before a tag in capitals, else at the first separator.
 _ENTRIES = (
     re.compile(r"(?P<word>[^\t]+)\t(?P<tags>.+)"),
     re.compile(r'(?P<word>.+?)[\s,;]+(?P<tags>"?[A-Z]+(?![a-z])[ -~]*)'),
