@@ -46,7 +46,16 @@ def test_a_lexicon_with_its_columns_swapped(tmp_path):
 @pytest.mark.parametrize(
     "row",
     [
-        *("NN\tNOUN", "NN,NOUN", "NN;NOUN;", '"NN","NOUN"', "NN -> NOUN", "NN = NOUN"),
+        *(
+            "NN\tNOUN",
+            "NN,NOUN",
+            "NN;NOUN;",
+            '"NN","NOUN"',
+            "NN -> NOUN",
+            "NN = NOUN",
+            "NN , NOUN",
+            "upos,tag\nNOUN,NN",
+        ),
         *("tag\tmeaning\tupos\nNN\tcommon noun\tNOUN", ",tag,freq,upos\n0,NN,12,NOUN", "cle,note,upos\nNN,x,NOUN"),
     ],
 )

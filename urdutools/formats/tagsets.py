@@ -79,16 +79,18 @@ def _delimited(line: str) -> list[str]:
 
 
 def _is_header(line: str) -> bool:
-    names = (plain_name(cell) for cell in _delimited(line))
-    first = next((name for name in names if name not in _ROW_NUMBER_NAMES), "")
-    return first == "tag" or (line.islower() and first in tagset_names())
+    names = [name for name in map(plain_name, _delimited(line)) if name not in _ROW_NUMBER_NAMES]
+    first = "".join(names[:1])
+    names_tagset = line.islower() and first in tagset_names()
+    return first == "tag" or names_tagset or (first in _NEW_TAG_NAMES and "tag" in names)
 
 
 def _places(header: list[str]) -> list[int]:
     """Of the tag and of the new tag, unless they are the first two columns."""
     names = list(map(plain_name, header))
-    tag = next(place for place, name in enumerate(names) if name not in _ROW_NUMBER_NAMES)
-    new_tag = next((place for place in range(tag + 1, len(names)) if names[place] in _NEW_TAG_NAMES), tag + 1)
+    named = [place for place, name in enumerate(names) if name not in _ROW_NUMBER_NAMES]
+    tag = names.index("tag") if "tag" in names else named[0]
+    new_tag = next((place for place in named if place != tag and names[place] in _NEW_TAG_NAMES), tag + 1)
     return [] if (tag, new_tag) == (0, 1) else [tag, new_tag]
 
 
@@ -98,9 +100,9 @@ def _picked(cells: list[str], places: list[int]) -> list[str]:
 
 
 def _cells(line: str) -> list[str]:
-    """Tabs or spaces part them or, as in CSV, a comma or semicolon straight after the first."""
+    """Tabs or spaces part them or, as in CSV, a comma or semicolon after the first."""
     line = _ARROW.sub(r"\1 ", line)
-    separator = re.match(r"[^\s,;]+([,;]) ?[^\s,;]", line)
+    separator = re.match(r"[^\s,;]+ *([,;]) *[^\s,;]", line)
     cells = line.split(separator[1] if separator else None, 2)
     return [re.sub('^"(.+)"$', r"\1", cell.strip()) for cell in cells]
 
