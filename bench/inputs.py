@@ -38,6 +38,10 @@ def as_format(source: Path, format: str) -> Path:
     return path
 
 
+def tagged(source: Path, format: str) -> Path:
+    return made(f"{source.stem}-tagged.{format}", f"urdu-tag -m upos --to {format} {source}")
+
+
 def count_tokens(source: Path) -> int:
     return len(re.findall(rb"[^\n]\n", as_format(source, "columns").read_bytes()))
 

@@ -172,7 +172,8 @@ def formats(corpora: Path) -> None:
     def seconds(command: str, format: str, source: Path) -> float | str:
         if format == "text" and source == sources["52 MB"] and command != "clean":
             return "above"  # `targets` and `stages` time these.
-        return best(f"urdu-{command} -q -j 1 {inputs.as_format(source, format)}", seconds=0.6)
+        path = inputs.tagged(source, format) if command.startswith("convert") else inputs.as_format(source, format)
+        return best(f"urdu-{command} -q -j 1 {path}", seconds=0.6)
 
     rows = (
         [f"`{command}`", format, *(seconds(command, format, source) for source in sources.values())]
