@@ -77,9 +77,8 @@ def test_a_vocabulary_of_few_strings_is_small():
         tracemalloc.stop()
 
 
-def test_type_cache_starts_afresh_when_full(monkeypatch):
-    monkeypatch.setattr(TypeCache, "LIMIT", 5)
-    cache = TypeCache(lambda words: (np.array(list(map(len, words))), np.ones(len(words), int)))
+def test_type_cache_starts_afresh_when_full():
+    cache = TypeCache(lambda words: (np.array(list(map(len, words))), np.ones(len(words), int)), limit=5)
     for start in range(1, 50, 10):
         assert cache.values(Pieces.of([b"x" * n for n in range(start, start + 10)])).tolist() == [
             *range(start, start + 10)

@@ -38,6 +38,9 @@ _STRINGS_AHEAD = 1000
 
 Expected: TypeAlias = Callable[[], Sequence[bytes]]  # Gives the strings that are likely to come, the likeliest first.
 
+_LARGE_CACHE = 170_000  # Types that a cache keeps, if it is asked about every word.
+SMALL_CACHE = 70_000  # Enough for one that is asked about few of the tokens.
+
 _OWN_PAGES_BYTES = 1 << 20  # A smaller array is not worth a system call.
 # An array that outgrows a few rows belongs to a large input, and gets room for a full cache at once.
 _FEW_ROWS = 1000
@@ -228,13 +231,15 @@ class TypeCache:
     """Remembers a run of array rows for each distinct string, in bounded memory.
 
     `compute` takes new strings, and returns their rows end to end and the number of rows of each.
+    When the vocabulary's load passes `limit`, all is forgotten.
     """
 
-    LIMIT = 170_000  # The vocabulary's load above which all is forgotten, which bounds the memory.
-
-    def __init__(self, compute: Callable[[list[str]], tuple[Array, Index]], expected: Expected = tuple) -> None:
+    def __init__(
+        self, compute: Callable[[list[str]], tuple[Array, Index]], expected: Expected = tuple, limit: int = _LARGE_CACHE
+    ) -> None:
         self._compute = compute
         self._expected = expected
+        self._limit = limit
         self._clear()
 
     def _clear(self) -> None:
@@ -252,7 +257,7 @@ class TypeCache:
 
     def __call__(self, strings: Pieces) -> tuple[Array, Index, Index]:
         """All rows, and for each string its first row and its number of rows."""
-        if self._vocabulary.load > self.LIMIT:
+        if self._vocabulary.load > self._limit:
             self._clear()
         ids = self._vocabulary.lookup(strings)
         return self._rows.array, self._starts.array.take(ids), self._counts.array.take(ids)

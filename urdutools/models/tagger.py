@@ -25,7 +25,7 @@ from urdutools.tokens import Annotation, Tokens
 if TYPE_CHECKING:
     from urdutools.models.morph.predictor import MorphPredictor
 
-_CACHE_CELLS = 25_000_000  # Scores kept for word types, over all models.
+_CACHE_CELLS = 17_000_000  # Scores kept for word types, over all models.
 _FEWEST_TYPES = 15_000
 _MOST_TYPES = 200_000
 _NEW_TYPES = 2048  # Types taken in at a time, so that their arrays stay in the processor's cache.

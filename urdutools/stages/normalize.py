@@ -8,7 +8,7 @@ import numpy as np
 from urdutools.arrays.batches import surroundings
 from urdutools.arrays.pieces import Pieces, splice, weave, where
 from urdutools.arrays.types import Array, Index, Mask
-from urdutools.arrays.vocabulary import TypeCache
+from urdutools.arrays.vocabulary import SMALL_CACHE, TypeCache
 from urdutools.formats.edits import replace_forms, surface_rows
 from urdutools.formats.table import Table
 from urdutools.languages.identifier import Identifier, is_foreign
@@ -36,7 +36,7 @@ class _Respeller:
     def __init__(self, spelling: Spelling, tables: SpellingTables) -> None:
         self._spelling = spelling
         self._tables = tables
-        self._cache = TypeCache(self._respell)
+        self._cache = TypeCache(self._respell, limit=SMALL_CACHE)
 
     def _respell(self, chunks: list[str]) -> tuple[Array, Index]:
         """Each chunk's new bytes and an end mark, or nothing for a chunk that stays.

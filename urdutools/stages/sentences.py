@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from urdutools.arrays.types import Array, Index, Mask
-from urdutools.arrays.vocabulary import TypeCache
+from urdutools.arrays.vocabulary import SMALL_CACHE, TypeCache
 from urdutools.script.letters import URDU_LETTERS
 from urdutools.stages.chunks import Sieve
 from urdutools.stages.kinds import (
@@ -56,7 +56,7 @@ class _Quotations(NamedTuple):
 class SentenceSplitter:
     def __init__(self) -> None:
         self._sieve = Sieve(URDU_LETTERS + _OTHER_WORD_OPENERS)
-        self._cache = TypeCache(classify)
+        self._cache = TypeCache(classify, limit=SMALL_CACHE)
 
     def __call__(self, paragraphs: Tokens) -> Tokens:
         """The same tokens, with each paragraph cut into sentences."""

@@ -7,7 +7,7 @@ import numpy as np
 from urdutools.arrays.pieces import Pieces, ranges
 from urdutools.arrays.types import Array, Index
 from urdutools.arrays.unicode import byte_offsets, code_points
-from urdutools.arrays.vocabulary import TypeCache
+from urdutools.arrays.vocabulary import SMALL_CACHE, TypeCache
 from urdutools.script.letters import URDU_LETTERS
 from urdutools.script.shapes import PLAIN, token_pattern
 from urdutools.stages.chunks import Holders, Sieve, find_chunks
@@ -30,7 +30,7 @@ class Tokenizer:
         self._wrapped = wrapped
         self._sieve = Sieve(PLAIN)
         self._non_letters = Sieve(URDU_LETTERS)
-        self._cache = TypeCache(_split_chunks)
+        self._cache = TypeCache(_split_chunks, limit=SMALL_CACHE)
         self._splitter = SentenceSplitter()
 
     def __call__(self, data: bytes) -> Tokens:
