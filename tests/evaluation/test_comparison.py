@@ -20,6 +20,7 @@ def figures(tmp_path, gold, predicted):
         ("O O", "O O", "gold: holds no tagged"),
         ("NOUN VERB", "_ _", "predicted: holds no tagged"),
         ("NOUN _", "NOUN VERB", "line 2: the word has _"),
+        ("NOUN #N/A", "NOUN VERB", "line 2: the word has #N/A"),
         ("NOUN VERB ADP PRON SYM", "NN VBF PSP PRP SYM", "one tagset"),
         ("B-PER O B-LOC", "B-PERSON O B-LOCATION", "one tagset"),
     ],

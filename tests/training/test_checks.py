@@ -28,10 +28,11 @@ def test_a_doubtful_last_column_is_asked_about(tmp_path):
         corpus_of(tmp_path, "وہ\tPRON\t0.993\n")
 
 
-def test_a_blank_is_no_tag_but_among_features(tmp_path):
-    with pytest.raises(InputError, match="line 2: the word has _"):
-        corpus_of(tmp_path, "وہ\tPRON\nگیا\t_\n")
-    assert corpus_of(tmp_path, "وہ\tCase=Nom\nگیا\t_\n").labels == ["Case=Nom", "_"]
+@pytest.mark.parametrize("blank", ["_", "NaN", "#N/A"])
+def test_a_blank_is_no_tag_but_among_features(tmp_path, blank):
+    with pytest.raises(InputError, match=f"line 2: the word has {blank}"):
+        corpus_of(tmp_path, f"وہ\tPRON\nگیا\t{blank}\n")
+    assert corpus_of(tmp_path, f"وہ\tCase=Nom\nگیا\t{blank}\n").labels == ["Case=Nom", blank]
 
 
 @pytest.mark.parametrize("field", ["form", "ID", "head", "misc", "lemma", "SpaceAfter", "a|b", "a=b", ""])

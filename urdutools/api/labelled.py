@@ -9,7 +9,7 @@ from typing import TypeAlias
 from urdutools.api.arguments import checked_list
 from urdutools.corpus.corpus import Corpus
 from urdutools.errors import InputError, OptionError
-from urdutools.formats.labels import BLANK, UNTAGGED, blank_is_missing
+from urdutools.formats.labels import BLANK, UNTAGGED, missing_tag
 from urdutools.formats.reader import Reader
 from urdutools.formats.registry import LABELLED
 
@@ -36,9 +36,9 @@ def corpus_of_pairs(data: object, field: str = "") -> Corpus:
     labels = set(corpus.labels)
     if labels <= {BLANK}:
         raise InputError("hold no tagged words", PAIRS_SOURCE)
-    if blank_is_missing(labels, field):
-        number = next(number for number, pairs in enumerate(sentences, 1) if any(tag == BLANK for _, tag in pairs))
-        raise InputError(UNTAGGED, f"sentence {number}")
+    if label := missing_tag(labels, field):
+        number = next(number for number, pairs in enumerate(sentences, 1) if any(tag == label for _, tag in pairs))
+        raise InputError(UNTAGGED.format(label), f"sentence {number}")
     return corpus
 
 

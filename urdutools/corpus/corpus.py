@@ -14,7 +14,7 @@ from urdutools.corpus.documents import Documents
 from urdutools.corpus.reading import read_tables
 from urdutools.errors import InputError
 from urdutools.formats.columns import write_columns
-from urdutools.formats.labels import BLANK, UNTAGGED, blank_is_missing, label_cell, label_column, unfit_labels
+from urdutools.formats.labels import BLANK, NO_TAGS, UNTAGGED, label_cell, label_column, missing_tag, unfit_labels
 from urdutools.formats.reader import Reader
 from urdutools.formats.table import CONLLU_FIELDS, misc_key
 from urdutools.formats.tagsets import check_one_tagset, field_for
@@ -133,7 +133,7 @@ def read_corpus(
     lemmas: list[str] = []
     guides: list[str] = []
     documents = Documents()
-    first_blank: InputError | None = None
+    untagged: dict[str, InputError] = {}  # At the first use of each of NO_TAGS.
     totals: dict[str, InputError] = {}  # By file, if its latest row may be one.
     labels_by_file: dict[str, set[str]] = {}
     for table in read_tables(paths, reader):
@@ -155,8 +155,9 @@ def read_corpus(
         labels = label_column(table, "upos" if field == "lemma" else column).strings()
         corpus.labels += map(sys.intern, labels)
         labels_by_file.setdefault(table.block.source, set()).update(labels)
-        if BLANK in labels and not first_blank:
-            first_blank = table.block.error(UNTAGGED, table.line_numbers[table.rows[labels.index(BLANK)]])
+        for label in set(NO_TAGS).intersection(labels) - untagged.keys():
+            line = table.line_numbers[table.rows[labels.index(label)]]
+            untagged[label] = table.block.error(UNTAGGED.format(label), line)
         totals.pop(table.block.source, None)
         if labels and not table.conllu and may_be_total(corpus.forms[-1], labels[-1]):
             totals[table.block.source] = table.block.error(TOTAL, table.line_numbers[table.rows[-1]])
@@ -177,8 +178,8 @@ def read_corpus(
         raise InputError(cause, ", ".join(map(source_name, paths)))
     if totals and sum(map(is_number, corpus.labels)) == len(totals) < len(corpus):
         raise next(iter(totals.values()))
-    if first_blank and blank_is_missing(distinct, corpus.field):
-        raise first_blank
+    if label := missing_tag(distinct, corpus.field):
+        raise untagged[label]
     if lemmas and set(lemmas) == {BLANK}:
         raise InputError("holds no lemmas; see --lemmas", ", ".join(map(source_name, paths)))
     return corpus

@@ -7,7 +7,7 @@ import numpy as np
 from urdutools.errors import InputError
 from urdutools.evaluation.tagged import Names, Tagged
 from urdutools.formats.entities import entity_class
-from urdutools.formats.labels import BLANK, UNTAGGED, blank_is_missing, unfit_labels
+from urdutools.formats.labels import UNTAGGED, missing_tag, unfit_labels
 from urdutools.formats.tagsets import is_bio, read_tagset, tagset_names
 
 # Two tagsets often share a few names, such as SYM. With one tagset, even a poor tagger uses the gold file's tags.
@@ -25,9 +25,9 @@ def check_gold(gold: Tagged, names: Names) -> None:
     labels = set(_label_counts(gold, names))
     if cause := unfit_labels(labels - {"O"}, gold.column):
         raise InputError(cause, gold.source)
-    if blank_is_missing(labels, (gold.column or "").lower()):
-        first = (gold.labels == names.labels.index(BLANK)).argmax()
-        raise InputError(UNTAGGED, gold.source, int(gold.lines[first]))
+    if label := missing_tag(labels, (gold.column or "").lower()):
+        first = (gold.labels == names.labels.index(label)).argmax()
+        raise InputError(UNTAGGED.format(label), gold.source, int(gold.lines[first]))
 
 
 def check_predicted(gold: Tagged, predicted: Tagged, names: Names) -> None:

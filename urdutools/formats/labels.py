@@ -9,7 +9,9 @@ from urdutools.formats.headers import TAG_NAMES, plain_name
 from urdutools.formats.table import CONLLU_FIELDS, Table, misc_key
 
 BLANK = "_"
-UNTAGGED = "the word has _ for its tag; tag it, or remove its sentence"
+# Beside our own blank, what pandas and a spreadsheet write where a tag was not found.
+NO_TAGS = (BLANK, "NaN", "nan", "<NA>", "#N/A", "#REF!", "#VALUE!", "#NAME?")
+UNTAGGED = "the word has {} for its tag; tag it, or remove its sentence"
 _OFTEN_BLANK = ("lemma", "feats", "deps", "misc")
 _OTHER_LABEL_NAMES = {"ner", "feats", "predicted", "prediction"}
 _NO_LABELS = re.compile(r"(remark|note|comment|lemma|gloss|translation|annotator|source|\w*confidence)s?|id")
@@ -62,9 +64,11 @@ def unfit_labels(labels: Collection[str], column: str | None) -> str:
     return ""
 
 
-def blank_is_missing(labels: Collection[str], field: str) -> bool:
-    """Whether `_` among these labels stands for a missing tag. Among features it says that a word has none."""
-    return BLANK in labels and field not in _OFTEN_BLANK and not any("=" in label for label in labels)
+def missing_tag(labels: Collection[str], field: str) -> str:
+    """The label that stands for a missing tag, if there is one. Among features it says that a word has none."""
+    if field in _OFTEN_BLANK or any("=" in label for label in labels):
+        return ""
+    return next((label for label in NO_TAGS if label in labels), "")
 
 
 def label_column(table: Table, column: str | None) -> Pieces:
