@@ -31,6 +31,14 @@ def test_the_saved_file_is_that_of_the_command(settings, flags, tmp_path):
     assert (tmp_path / "python").read_bytes() == to_bytes(load_model(tmp_path / "command"))
 
 
+def test_a_tagger_is_not_saved_over_its_corpus(tmp_path):
+    corpus = tmp_path / "train.tsv"
+    corpus.write_bytes(TRAIN.read_bytes())
+    with pytest.raises(OptionError, match="learnt from"):
+        train(corpus, learner="hmm").save(corpus)
+    assert corpus.read_bytes() == TRAIN.read_bytes()
+
+
 def test_pairs_teach_what_their_file_does(toy, toy_model):
     tagger = train(toy.sentences(), classes="none")
     pairs = read_corpus([str(TEST)]).sentences()

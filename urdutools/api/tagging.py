@@ -34,6 +34,8 @@ _BATCH_CHARACTERS = BLOCK_BYTES // 2  # About a block, as an Urdu letter takes t
 class Tagger(Stages):
     """One model, bundled or from a file, for text that is already tokenized."""
 
+    _corpus_files: Sequence[Path] = ()  # What `train` read to make it, which `save` must not replace.
+
     def __init__(
         self, model: ModelName | Model = "upos", *, exact: bool = False, lexicon: Lexicon | None = None
     ) -> None:
@@ -53,6 +55,8 @@ class Tagger(Stages):
         """Writes the model's file. `exact` and `lexicon` are settings of this object, and are not saved."""
         if not isinstance(path, str | Path):
             raise OptionError(f"a model is saved to a path, not to {type(path).__name__}")
+        if Path(path).exists() and any(file.exists() and file.samefile(path) for file in self._corpus_files):
+            raise OptionError(f"{path} holds the sentences that the model learnt from; save it under another name")
         save_model(self._model, path)
 
     @property
