@@ -4,10 +4,11 @@ import datetime
 import io
 import re
 import warnings
+import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
-from typing import IO
+from typing import IO, NamedTuple
 
 from urdutools.errors import InputError, UrduToolsError, extra
 from urdutools.formats.rows import Row
@@ -17,9 +18,24 @@ from urdutools.streams.reader import source_name
 _EXCEL_ROWS = 1_048_576
 _EXCEL_CHARACTERS = 32_767
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+# The XML of a merged cell that ends in another row than its first.
+_MERGED_DOWN = re.compile(rb'mergeCell ref="[A-Z]+(\d+):[A-Z]+(?!\1")\d')
+
+
+class MergedCell(NamedTuple):
+    """Its value is stored in its first row alone. Rows and columns count from 0."""
+
+    rows: range
+    column: int
 
 
 def read_rows(path: str, encoding: str = "utf-8", sheet: str | None = None) -> Iterator[Row]:
+    rows, _ = read_sheet(path, sheet)
+    return enumerate(rows, 1)
+
+
+def read_sheet(path: str, sheet: str | None) -> tuple[list[list[str]], list[MergedCell]]:
+    """The rows and, if any is merged over several rows, the merged cells."""
     openpyxl = extra("openpyxl", "excel")
     source = source_name(path)
     with open(0 if path == "-" else path, "rb", closefd=path != "-") as stream:
@@ -36,11 +52,22 @@ def read_rows(path: str, encoding: str = "utf-8", sheet: str | None = None) -> I
                 titles = ", ".join(repr(each.title) for each in filled)
                 raise InputError(f"has the sheets {titles}; name one of them with --sheet", source)
             rows = [list(map(_text, row)) for each in chosen for row in each.values]
+            merged = [cell for each in chosen for cell in _merged_cells(content, each.title)]
     except UrduToolsError:
         raise
     except Exception as error:  # The zip, XML and workbook layers each have error classes of their own.
         raise InputError(f"cannot be read as an .xlsx workbook: {error}", source) from None
-    return enumerate(rows, 1)
+    return rows, merged
+
+
+def _merged_cells(content: io.BytesIO, title: str) -> list[MergedCell]:
+    """openpyxl tells of them only when it loads a workbook whole, which is too slow to do for nothing."""
+    with zipfile.ZipFile(content) as archive:
+        parts = (archive.read(name) for name in archive.namelist() if "worksheets/" in name)
+        if not any(map(_MERGED_DOWN.search, parts)):
+            return []
+    areas = extra("openpyxl", "excel").load_workbook(content)[title].merged_cells.ranges
+    return [MergedCell(range(area.min_row - 1, area.max_row), area.min_col - 1) for area in areas]
 
 
 def _text(value: object) -> str:

@@ -211,6 +211,18 @@ def test_a_link_moves_with_its_row(tmp_path):
     assert [(cell.value, cell.hyperlink.target) for cell in cells if cell.hyperlink] == [(FIRST, "first.html")]
 
 
+def test_a_merged_cell_belongs_to_each_text_beside_it(tmp_path):
+    rows = [["topic", "text"], ["sport", "not Urdu at all"], [None, FIRST], ["news", MENDED], [None, None]]
+    book = openpyxl.load_workbook(io.BytesIO(workbook(rows)))
+    for area in ("A2:A3", "A4:A5", "B4:B5"):
+        book.active.merge_cells(area)
+    book.save(tmp_path / "in.xlsx")
+    kept = [{"topic": "sport", "text": FIRST}, {"topic": "news", "text": MENDED}]
+    assert read(tmp_path / "in.xlsx")[1:] == kept
+    run_here("clean", "-q", "in.xlsx", "-o", "out.xlsx", cwd=tmp_path)
+    assert read(tmp_path / "out.xlsx") == kept
+
+
 def test_a_text_that_a_formula_gave_is_not_lost(tmp_path):
     content = io.BytesIO(workbook([["text"], ["=B2"]]))
     with zipfile.ZipFile(content) as plain, zipfile.ZipFile(tmp_path / "in.xlsx", "w") as computed:

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import IO, Any
 
 from urdutools.errors import InputError, extra
-from urdutools.formats.dumps.headings import HEAD_ROWS, find_heading
+from urdutools.formats.dumps.headings import HEAD_ROWS, Heading, find_heading
 from urdutools.formats.dumps.records import Numbered, Reading, Returned
 from urdutools.formats.jsontext import DECODER
-from urdutools.formats.xlsx import read_rows
+from urdutools.formats.xlsx import MergedCell, read_sheet
 from urdutools.streams.reader import source_name
 
 
@@ -23,12 +23,22 @@ class Workbook:
         if path == "-" and reading.written_back:
             raise InputError("a workbook cannot be written back from a pipe; name its file", self.source)
         self.sheet = reading.sheet
-        rows = [cells for _, cells in read_rows(path, sheet=reading.sheet)]
+        rows, merged = read_sheet(path, reading.sheet)
         width = max(map(len, rows), default=0)
         self._rows = [cells + [""] * (width - len(cells)) for cells in rows]
         self.heading = find_heading(self._rows[:HEAD_ROWS], reading.field, self.source)
         self.field = self.heading.field
         self.columns = object()  # Each has its own styles and other sheets, so no two are written as one.
+        for cell in merged:
+            if cell.rows.start >= self.heading.rows and cell.column != self.heading.place:
+                self._fill_down(cell)
+
+    def _fill_down(self, cell: MergedCell) -> None:
+        """A value that stands beside several texts belongs to each of them."""
+        rows = self._rows[cell.rows.start : cell.rows.stop]
+        for cells in rows[1:]:
+            if cells[self.heading.place]:
+                cells[cell.column] = rows[0][cell.column]
 
     def records(self) -> Iterator[Numbered]:
         for number, cells in enumerate(self._rows[self.heading.rows :], self.heading.rows + 1):
@@ -64,6 +74,8 @@ class _Writer:
         filled = (each for each in book.worksheets if any(map(any, each.values)))
         sheet = book[table.sheet] if table.sheet else next(filled, book.active)
         dropped = {number for number, _ in table.records()} - self._texts.keys()
+        if dropped:
+            _unmerge(sheet, table.heading)
         last_row = sheet.max_row
         last_column = openpyxl.utils.get_column_letter(sheet.max_column)
         gone = 0
@@ -84,6 +96,17 @@ class _Writer:
         content = io.BytesIO()
         book.save(content)
         self._stream.write(content.getvalue())
+
+
+def _unmerge(sheet: Any, heading: Heading) -> None:
+    """A merged area does not move with its rows, so each row that has a text gets the value instead."""
+    text_column = heading.place + 1
+    for area in [area for area in sheet.merged_cells.ranges if area.min_row > heading.rows]:
+        sheet.unmerge_cells(area.coord)
+        first = sheet.cell(area.min_row, area.min_col)
+        for number in range(area.min_row + 1, area.max_row + 1):
+            if sheet.cell(number, text_column).value:
+                sheet.cell(number, area.min_col, first.value).data_type = first.data_type
 
 
 def _move_links(sheet: Any) -> None:
