@@ -94,6 +94,11 @@ def test_an_unknown_word_is_guessed_by_its_ending():
     assert readings[0][:2] == ("ژمبرٹی", "NOUN")
 
 
+@pytest.mark.parametrize("singular, ending", [("ژمبولر", "ز"), ("ژمبولٹ", "س"), ("ژمبولنگ", "ز")])
+def test_an_unknown_english_plural_has_its_singular_as_lemma(singular, ending):
+    assert analyse(singular + ending)[0][:2] == (singular, "NOUN")
+
+
 @given(texts)
 def test_any_word_has_a_reading_with_a_lemma(text):
     for word in text.split()[:2]:
