@@ -198,3 +198,10 @@ def test_a_token_that_looks_like_a_header_is_told_by_its_tag(through, head):
 def test_a_header_that_later_proves_to_have_a_tag_stops(through):
     with pytest.raises(InputError, match="line 4: 'pos' is a tag here, so line 1 may be no header"):
         through("text\tpos\nبرا\tneg\n\nاچھا\tpos\n\n")
+
+
+@pytest.mark.parametrize("second_row", ["1", ""], ids=["numbered throughout", "numbered at the start"])
+def test_a_new_value_in_a_sentence_column_starts_a_sentence(through, second_row):
+    first = f"word\tsent_id\ttag\nوہ\t1\tPRON\nآیا\t{second_row}\tVERB\n"
+    second = "ہم\t2\tPRON\nگئے\t2\tVERB\n"
+    assert through(first + second) == through(f"{first}\n{second}")

@@ -10,6 +10,7 @@ from urdutools.streams.blocks import Layout
 FORM_NAMES = {"word", "words", "token", "tokens", "form", "text", "لفظ", "الفاظ"}
 TAG_NAMES = {"tag", "tags", "pos", "upos", "xpos", "label", "labels", "postag", "postags", "ٹیگ"}
 ANNOTATION_NAMES = TAG_NAMES | {"lemma", "feats", "ner"}
+_SENTENCE_NAMES = {"sentence", "sentenceid", "sentid", "sentenceno", "sentencenumber"}
 TAG = re.compile(r"[A-Z][A-Z0-9_$.+-]*$")
 OTHER_HEADER = "a header comes again with other columns; give the files to urdu-convert without joining them"
 
@@ -27,6 +28,11 @@ def plain_name(name: str) -> str:
 
 def cells_of(line: str) -> list[str]:
     return [cell.strip() for cell in line.strip().split("\t")] if "\t" in line.strip() else line.split()
+
+
+def sentence_place(names: Sequence[str]) -> int | None:
+    """Given a header's plain names, the index of the column whose value changes where a sentence starts."""
+    return next((place for place, name in enumerate(names) if name in _SENTENCE_NAMES), None)
 
 
 def is_usual_header(cells: list[str]) -> bool:

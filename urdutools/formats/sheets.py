@@ -7,13 +7,20 @@ from typing import NamedTuple
 
 from urdutools.errors import InputError, OptionError
 from urdutools.formats.fields import own_field
-from urdutools.formats.headers import ANNOTATION_NAMES, FORM_NAMES, OTHER_HEADER, TAG_NAMES, headers_clash, plain_name
+from urdutools.formats.headers import (
+    ANNOTATION_NAMES,
+    FORM_NAMES,
+    OTHER_HEADER,
+    TAG_NAMES,
+    headers_clash,
+    plain_name,
+    sentence_place,
+)
 from urdutools.formats.rows import Row, tables_of
 from urdutools.formats.spool import spooled
 from urdutools.formats.table import Table
 from urdutools.formats.totals import Totals
 
-_SENTENCE_NAMES = {"sentence", "sentenceid", "sentid", "sentenceno", "sentencenumber"}
 _HEAD_ROWS = 30  # Enough for a title, a header, and the first tokens after them.
 _SPOOLED_ROWS = 10_000  # Rows are set aside in batches, as one at a time is slow.
 _AROUND_TITLE = ' "\N{ZERO WIDTH NO-BREAK SPACE}'  # After a byte order mark, quotes are read as part of the cell.
@@ -40,8 +47,8 @@ class Sheet:
         self._lower_titles = {title.lower() for title in header.titles}
         self._names = list(map(plain_name, header.titles))
         self._rows: Iterator[Row] = chain(head[header.first_token :], rows)
-        # A place is the index of a column. This one's value changes where a sentence starts.
-        self._sentence_place = next((place for place, name in enumerate(self._names) if name in _SENTENCE_NAMES), None)
+        # A place is the index of a column.
+        self._sentence_place = sentence_place(self._names)
         self._places = [self._place(name) for name in wanted] or self._usual_places()
 
     def tables(self) -> Iterator[Table]:

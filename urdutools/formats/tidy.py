@@ -19,6 +19,7 @@ from urdutools.formats.headers import (
     headers_clash,
     is_usual_header,
     plain_name,
+    sentence_place,
 )
 from urdutools.streams.blocks import Block, Layout
 
@@ -53,6 +54,8 @@ def tidied(block: Block, numbers: Index | None) -> Lines:
     # One repair may uncover the need for another, as when a row of spaces becomes a second blank line.
     while repaired := _with_tidy_rows(lines) or _with_documents_apart(lines) or _with_one_blank_line(lines):
         lines = repaired
+    if saved_columns:
+        lines = _with_sentences_apart(lines) or lines
     return lines
 
 
@@ -128,8 +131,27 @@ def _is_header(cells: list[str], header: tuple[str, ...]) -> bool:
 
 def _with_documents_apart(lines: Lines) -> Lines | None:
     """A -DOCSTART- row ends the sentence before it."""
+    return _with_blanks_before(lines, lines.grid.document_starts.nonzero()[0])
+
+
+def _with_sentences_apart(lines: Lines) -> Lines | None:
+    """A new value in a column named `sentence` starts a sentence. An empty cell carries on the one above."""
+    header = lines.block.layout.header
+    place = sentence_place(header)
+    if place is None or FORM_NAMES.isdisjoint(header):
+        return None
+    rows = lines.grid.filled(comments=False).nonzero()[0]
+    values = np.array(lines.grid.cells(place, rows).list(), object)
+    given = (values != b"") & (values != b"_")
+    rows, values = rows[given], values[given]
+    return _with_blanks_before(lines, rows[1:][values[1:] != values[:-1]])
+
+
+def _with_blanks_before(lines: Lines, rows: Index) -> Lines | None:
+    """Puts a blank line before each of these rows that follows another."""
     _, grid, numbers = lines
-    crowded = (grid.document_starts[1:] & ~grid.blank[:-1]).nonzero()[0] + 1
+    rows = rows[rows > 0]
+    crowded = rows[~grid.blank[rows - 1]]
     if not len(crowded):
         return None
     starts = grid.lines.starts.take(crowded)
