@@ -34,9 +34,17 @@ def test_the_saved_file_is_that_of_the_command(settings, flags, tmp_path):
 def test_a_tagger_is_not_saved_over_its_corpus(tmp_path):
     corpus = tmp_path / "train.tsv"
     corpus.write_bytes(TRAIN.read_bytes())
-    with pytest.raises(OptionError, match="learnt from"):
+    with pytest.raises(OptionError, match="is not a model"):
         train(corpus, learner="hmm").save(corpus)
     assert corpus.read_bytes() == TRAIN.read_bytes()
+
+
+@pytest.mark.parametrize("is_empty", [True, False])
+def test_a_tagger_is_saved_over_an_empty_file_or_a_model(toy_model, tmp_path, is_empty):
+    path = tmp_path / "my.model"
+    path.write_bytes(b"" if is_empty else toy_model.read_bytes())
+    train([[("وہ", "PRON"), ("آیا", "VERB")]], learner="hmm", classes="none").save(path)
+    assert sorted(load_model(path).header.labels) == ["PRON", "VERB"]
 
 
 def test_pairs_teach_what_their_file_does(toy, toy_model):

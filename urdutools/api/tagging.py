@@ -21,7 +21,7 @@ from urdutools.api.runner import BATCH_TOKENS, Stages, batches, text_blocks
 from urdutools.api.sentence import Sentence, sentences_of
 from urdutools.errors import OptionError
 from urdutools.models.decoding.constraints import Lexicon
-from urdutools.models.file import save_model
+from urdutools.models.file import holds_other_data, save_model
 from urdutools.models.model import Model
 from urdutools.pipeline import DEFAULT_MODELS, Job, Plan
 from urdutools.script.spelling import Spelling
@@ -33,8 +33,6 @@ _BATCH_CHARACTERS = BLOCK_BYTES // 2  # About a block, as an Urdu letter takes t
 
 class Tagger(Stages):
     """One model, bundled or from a file, for text that is already tokenized."""
-
-    _corpus_files: Sequence[Path] = ()  # What `train` read to make it, which `save` must not replace.
 
     def __init__(
         self, model: ModelName | Model = "upos", *, exact: bool = False, lexicon: Lexicon | None = None
@@ -55,8 +53,8 @@ class Tagger(Stages):
         """Writes the model's file. `exact` and `lexicon` are settings of this object, and are not saved."""
         if not isinstance(path, str | Path):
             raise OptionError(f"a model is saved to a path, not to {type(path).__name__}")
-        if Path(path).exists() and any(file.exists() and file.samefile(path) for file in self._corpus_files):
-            raise OptionError(f"{path} holds the sentences that the model learnt from; save it under another name")
+        if holds_other_data(Path(path)):
+            raise OptionError(f"{path} is not a model and would be lost; remove it, or save under another name")
         save_model(self._model, path)
 
     @property

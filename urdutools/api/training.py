@@ -62,9 +62,7 @@ def train(
     chosen = replace(chosen, dev=None if dev is None else read(dev))
     model = adapt(base_model, corpus, chosen) if base_model else train_model(corpus, chosen)
     # By way of the file's bytes, so that it tags as the saved model will.
-    tagger = Tagger(from_bytes(to_bytes(model), "the trained model"))
-    tagger._corpus_files = [Path(path).absolute() for path in (path_of(data), path_of(dev)) if path]
-    return tagger
+    return Tagger(from_bytes(to_bytes(model), "the trained model"))
 
 
 def _check_columns(data: Labelled, dev: Labelled | None, column: str | None, lemmas: str | None) -> None:

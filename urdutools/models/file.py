@@ -137,6 +137,14 @@ def load_model(name: str | Path | Model) -> Model:
         return from_bytes(magic + stream.read() if magic == _MAGIC else magic, str(name))
 
 
+def holds_other_data(path: Path) -> bool:
+    """Whether the path is a file that is neither empty nor a model."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as stream:
+        return stream.read(len(_MAGIC)) not in (b"", _MAGIC)
+
+
 def save_model(model: Model, path: str | Path) -> None:
     with open_output(str(path), compress=False) as output:
         output.write(to_bytes(model))
