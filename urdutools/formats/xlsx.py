@@ -23,9 +23,10 @@ _MERGED_DOWN = re.compile(rb'mergeCell ref="[A-Z]+(\d+):[A-Z]+(?!\1")\d')
 
 
 class MergedCell(NamedTuple):
-    """Its value is stored in its first row alone. Rows and columns count from 0."""
+    """Its value is stored in its first row alone. Rows and columns count from 1."""
 
-    rows: range
+    top: int
+    rows: Sequence[int]  # Those below the top.
     column: int
 
 
@@ -67,7 +68,7 @@ def _merged_cells(content: io.BytesIO, title: str) -> list[MergedCell]:
         if not any(map(_MERGED_DOWN.search, parts)):
             return []
     areas = extra("openpyxl", "excel").load_workbook(content)[title].merged_cells.ranges
-    return [MergedCell(range(area.min_row - 1, area.max_row), area.min_col - 1) for area in areas]
+    return [MergedCell(area.min_row, range(area.min_row + 1, area.max_row + 1), area.min_col) for area in areas]
 
 
 def _text(value: object) -> str:

@@ -223,6 +223,21 @@ def test_a_merged_cell_belongs_to_each_text_beside_it(tmp_path):
     assert read(tmp_path / "out.xlsx") == kept
 
 
+def test_the_copy_of_a_merged_cell_keeps_its_look_and_link_and_is_no_formula(tmp_path):
+    rows = [["share", "sum", "text"], [0.25, "=A2*2", "not Urdu at all"], [None, None, FIRST]]
+    book = openpyxl.load_workbook(io.BytesIO(workbook(rows)))
+    book.active["A2"].number_format = "0%"
+    book.active["A2"].hyperlink = "share.html"
+    for area in ("A2:A3", "B2:B3", "F2:F9"):
+        book.active.merge_cells(area)
+    book.save(tmp_path / "in.xlsx")
+    run_here("clean", "-q", "in.xlsx", "-o", "out.xlsx", cwd=tmp_path)
+    share, total, text, *_ = openpyxl.load_workbook(tmp_path / "out.xlsx").active[2]
+    assert (share.value, share.number_format, share.hyperlink.target) == (0.25, "0%", "share.html")
+    assert total.data_type != "f"
+    assert text.value == FIRST
+
+
 def test_a_text_that_a_formula_gave_is_not_lost(tmp_path):
     content = io.BytesIO(workbook([["text"], ["=B2"]]))
     with zipfile.ZipFile(content) as plain, zipfile.ZipFile(tmp_path / "in.xlsx", "w") as computed:

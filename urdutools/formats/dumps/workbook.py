@@ -3,11 +3,12 @@
 import io
 import warnings
 from collections.abc import Iterator
+from copy import copy
 from pathlib import Path
 from typing import IO, Any
 
 from urdutools.errors import InputError, extra
-from urdutools.formats.dumps.headings import HEAD_ROWS, Heading, find_heading
+from urdutools.formats.dumps.headings import HEAD_ROWS, find_heading
 from urdutools.formats.dumps.records import Numbered, Reading, Returned
 from urdutools.formats.jsontext import DECODER
 from urdutools.formats.xlsx import MergedCell, read_sheet
@@ -29,16 +30,17 @@ class Workbook:
         self.heading = find_heading(self._rows[:HEAD_ROWS], reading.field, self.source)
         self.field = self.heading.field
         self.columns = object()  # Each has its own styles and other sheets, so no two are written as one.
-        for cell in merged:
-            if cell.rows.start >= self.heading.rows and cell.column != self.heading.place:
-                self._fill_down(cell)
+        self.shared = [cell for cell in map(self._beside_texts, merged) if cell.rows]
+        for cell in self.shared:
+            for number in cell.rows:
+                self._rows[number - 1][cell.column - 1] = self.value(cell.top, cell.column)
 
-    def _fill_down(self, cell: MergedCell) -> None:
-        """A value that stands beside several texts belongs to each of them."""
-        rows = self._rows[cell.rows.start : cell.rows.stop]
-        for cells in rows[1:]:
-            if cells[self.heading.place]:
-                cells[cell.column] = rows[0][cell.column]
+    def _beside_texts(self, cell: MergedCell) -> MergedCell:
+        """A value that stands beside several texts belongs to each of them. Only their rows are kept."""
+        is_metadata = cell.column <= len(self.heading.names) and cell.column != self.heading.place + 1
+        if cell.top <= self.heading.rows or not is_metadata:
+            return cell._replace(rows=[])
+        return cell._replace(rows=[number for number in cell.rows if number <= len(self._rows) and self.text(number)])
 
     def records(self) -> Iterator[Numbered]:
         for number, cells in enumerate(self._rows[self.heading.rows :], self.heading.rows + 1):
@@ -46,7 +48,11 @@ class Workbook:
                 yield number, dict(zip(self.heading.names, cells, strict=True))
 
     def text(self, number: int) -> str:
-        return self._rows[number - 1][self.heading.place]
+        return self.value(number, self.heading.place + 1)
+
+    def value(self, number: int, column: int) -> str:
+        """Rows and columns count from 1."""
+        return self._rows[number - 1][column - 1]
 
     def writer(self, stream: IO[bytes], adds_sentences: bool, again: bool) -> "_Writer":
         return _Writer(self, stream)
@@ -75,7 +81,7 @@ class _Writer:
         sheet = book[table.sheet] if table.sheet else next(filled, book.active)
         dropped = {number for number, _ in table.records()} - self._texts.keys()
         if dropped:
-            _unmerge(sheet, table.heading)
+            _unmerge(sheet, table, min(dropped))
         last_row = sheet.max_row
         last_column = openpyxl.utils.get_column_letter(sheet.max_column)
         gone = 0
@@ -98,15 +104,21 @@ class _Writer:
         self._stream.write(content.getvalue())
 
 
-def _unmerge(sheet: Any, heading: Heading) -> None:
-    """A merged area does not move with its rows, so each row that has a text gets the value instead."""
-    text_column = heading.place + 1
-    for area in [area for area in sheet.merged_cells.ranges if area.min_row > heading.rows]:
+def _unmerge(sheet: Any, table: Workbook, first_dropped: int) -> None:
+    """A merged area does not move with its rows, so each row that shared it gets a copy instead."""
+    moving = {(area.min_row, area.min_col): area for area in sheet.merged_cells.ranges if area.max_row >= first_dropped}
+    for area in moving.values():
         sheet.unmerge_cells(area.coord)
-        first = sheet.cell(area.min_row, area.min_col)
-        for number in range(area.min_row + 1, area.max_row + 1):
-            if sheet.cell(number, text_column).value:
-                sheet.cell(number, area.min_col, first.value).data_type = first.data_type
+    for shared in (cell for cell in table.shared if (cell.top, cell.column) in moving):
+        first = sheet.cell(shared.top, shared.column)
+        for number in shared.rows:
+            cell = sheet.cell(number, shared.column)
+            cell._style = copy(first._style)  # As openpyxl's own copy of a sheet does it.
+            cell.hyperlink = copy(first.hyperlink)
+            # A formula would point at other rows from here, so its result stands in.
+            cell.value = table.value(number, shared.column) if first.data_type == "f" else first.value
+            if isinstance(cell.value, str):
+                cell.data_type = "s"  # Never a formula.
 
 
 def _move_links(sheet: Any) -> None:
