@@ -22,6 +22,12 @@ def test_a_header_shows_where_a_lexicon_has_its_words(tmp_path, saved):
     assert read_lexicon(str(tmp_path / "lexicon")) == {"بارش": ["NOUN"]}
 
 
+def test_a_failed_lookup_is_no_tag_of_a_lexicon(tmp_path):
+    (tmp_path / "lexicon").write_text("بارش\tNOUN\nگیا\t#N/A\n", "utf-8")
+    with pytest.raises(InputError, match="line 2: the word has #N/A"):
+        read_lexicon(str(tmp_path / "lexicon"))
+
+
 def test_a_named_column_of_lemmas_is_read_for_morph(tmp_path):
     path = tmp_path / "lexicon"
     path.write_text("word,lemma,tag,feats\nکتب,کتاب,NOUN,_\n", "utf-8")

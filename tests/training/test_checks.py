@@ -28,11 +28,16 @@ def test_a_doubtful_last_column_is_asked_about(tmp_path):
         corpus_of(tmp_path, "وہ\tPRON\t0.993\n")
 
 
-@pytest.mark.parametrize("blank", ["_", "NaN", "#N/A"])
-def test_a_blank_is_no_tag_but_among_features(tmp_path, blank):
+@pytest.mark.parametrize("blank", ["_", "NaN", "#N/A", "#DIV/0!"])
+def test_a_blank_is_no_tag(tmp_path, blank):
     with pytest.raises(InputError, match=f"line 2: the word has {blank}"):
         corpus_of(tmp_path, f"وہ\tPRON\nگیا\t{blank}\n")
-    assert corpus_of(tmp_path, f"وہ\tCase=Nom\nگیا\t{blank}\n").labels == ["Case=Nom", blank]
+
+
+def test_features_may_be_blank_but_not_a_failed_lookup(tmp_path):
+    assert corpus_of(tmp_path, "وہ\tCase=Nom\nگیا\t_\n").labels == ["Case=Nom", "_"]
+    with pytest.raises(InputError, match="line 2: the word has #N/A"):
+        corpus_of(tmp_path, "وہ\tCase=Nom\nگیا\t#N/A\n")
 
 
 @pytest.mark.parametrize("field", ["form", "ID", "head", "misc", "lemma", "SpaceAfter", "a|b", "a=b", ""])

@@ -9,8 +9,9 @@ from urdutools.formats.headers import TAG_NAMES, plain_name
 from urdutools.formats.table import CONLLU_FIELDS, Table, misc_key
 
 BLANK = "_"
-# Beside our own blank, what pandas and a spreadsheet write where a tag was not found.
-NO_TAGS = (BLANK, "NaN", "nan", "<NA>", "#N/A", "#REF!", "#VALUE!", "#NAME?")
+# What pandas and a spreadsheet write where a tag was not found.
+NOT_FOUND = ("NaN", "nan", "<NA>", "#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!")
+NO_TAGS = (BLANK, *NOT_FOUND)
 UNTAGGED = "the word has {} for its tag; tag it, or remove its sentence"
 _OFTEN_BLANK = ("lemma", "feats", "deps", "misc")
 _OTHER_LABEL_NAMES = {"ner", "feats", "predicted", "prediction"}
@@ -65,10 +66,11 @@ def unfit_labels(labels: Collection[str], column: str | None) -> str:
 
 
 def missing_tag(labels: Collection[str], field: str) -> str:
-    """The label that stands for a missing tag, if there is one. Among features it says that a word has none."""
-    if field in _OFTEN_BLANK or any("=" in label for label in labels):
+    """The label that stands for a missing tag, if there is one. Among features, `_` says that a word has none."""
+    if field == "lemma":  # Any word can be one.
         return ""
-    return next((label for label in NO_TAGS if label in labels), "")
+    may_be_blank = field in _OFTEN_BLANK or any("=" in label for label in labels)
+    return next((label for label in (NOT_FOUND if may_be_blank else NO_TAGS) if label in labels), "")
 
 
 def label_column(table: Table, column: str | None) -> Pieces:

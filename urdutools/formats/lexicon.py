@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from urdutools.errors import InputError
 from urdutools.formats.headers import FORM_NAMES, HEADER_LINES, TAG, TAG_NAMES, is_usual_header, plain_name
-from urdutools.formats.labels import BLANK
+from urdutools.formats.labels import BLANK, NOT_FOUND
 from urdutools.streams.reader import read_lines
 
 _NUMBERED_WORD = re.compile(r"\d+[.,;) ]+[^\W\d]")
@@ -39,6 +39,8 @@ def read_lexicon(path: str, encoding: str = "utf-8", for_morph: bool = False) ->
             if number <= HEADER_LINES:
                 lexicon.clear()  # What stood above it was a title.
             continue
+        if missing := next((tag for tag in tags if tag in NOT_FOUND), None):
+            raise InputError(f"the word has {missing} for a tag; tag it, or remove its line", path, number)
         if TAG.match(word) and not "".join(tags).isascii():
             raise InputError("the tag stands before the word; write it as: word, a tab, its tags", path, number)
         number_for_word = word.isdecimal() and not tags[0].isascii() and tags[-1].isascii()
