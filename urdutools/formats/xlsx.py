@@ -6,7 +6,7 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from typing import IO, NamedTuple
 
@@ -30,45 +30,53 @@ class MergedCell(NamedTuple):
     column: int
 
 
-def read_rows(path: str, encoding: str = "utf-8", sheet: str | None = None) -> Iterator[Row]:
-    rows, _ = read_sheet(path, sheet)
-    return enumerate(rows, 1)
+class Worksheet:
+    """One sheet of a workbook, with its cells as text."""
 
-
-def read_sheet(path: str, sheet: str | None) -> tuple[list[list[str]], list[MergedCell]]:
-    """The rows and, if any is merged over several rows, the merged cells."""
-    openpyxl = extra("openpyxl", "excel")
-    source = source_name(path)
-    with open(0 if path == "-" else path, "rb", closefd=path != "-") as stream:
-        content = io.BytesIO(stream.read())
-    try:
-        # openpyxl warns of styles and extensions, which are not read here.
-        with warnings.catch_warnings(action="ignore"):
-            sheets = openpyxl.load_workbook(content, read_only=True, data_only=True).worksheets
+    def __init__(self, path: str, sheet: str | None) -> None:
+        self._openpyxl = extra("openpyxl", "excel")
+        self._source = source_name(path)
+        with open(0 if path == "-" else path, "rb", closefd=path != "-") as stream:
+            self._content = io.BytesIO(stream.read())
+        with _reading_workbook(self._source):
+            sheets = self._openpyxl.load_workbook(self._content, read_only=True, data_only=True).worksheets
             for each in sheets:
                 each.reset_dimensions()  # Some programs record a wrong size, which would cut the rows short.
             filled = [each for each in sheets if any(map(any, each.values))]
             chosen = [each for each in filled if sheet in (None, each.title)]
             if len(chosen) != 1 and (filled or sheet):
                 titles = ", ".join(repr(each.title) for each in filled)
-                raise InputError(f"has the sheets {titles}; name one of them with --sheet", source)
-            rows = [list(map(_text, row)) for each in chosen for row in each.values]
-            merged = [cell for each in chosen for cell in _merged_cells(content, each.title)]
+                raise InputError(f"has the sheets {titles}; name one of them with --sheet", self._source)
+            self._title = chosen[0].title if chosen else None  # An empty workbook has no sheet to choose.
+            self.rows = [list(map(_text, row)) for each in chosen for row in each.values]
+
+    def merged_cells(self) -> list[MergedCell]:
+        """None are listed unless one is merged over several rows.
+
+        openpyxl tells of them only when it loads a workbook whole, which is too slow to do for nothing.
+        """
+        with _reading_workbook(self._source), zipfile.ZipFile(self._content) as archive:
+            parts = (archive.read(name) for name in archive.namelist() if "worksheets/" in name)
+            if self._title is None or not any(map(_MERGED_DOWN.search, parts)):
+                return []
+            areas = self._openpyxl.load_workbook(self._content)[self._title].merged_cells.ranges
+        return [MergedCell(area.min_row, range(area.min_row + 1, area.max_row + 1), area.min_col) for area in areas]
+
+
+def read_rows(path: str, encoding: str = "utf-8", sheet: str | None = None) -> Iterator[Row]:
+    return enumerate(Worksheet(path, sheet).rows, 1)
+
+
+@contextmanager
+def _reading_workbook(source: str) -> Iterator[None]:
+    try:
+        # openpyxl warns of styles and extensions, which are not read here.
+        with warnings.catch_warnings(action="ignore"):
+            yield
     except UrduToolsError:
         raise
     except Exception as error:  # The zip, XML and workbook layers each have error classes of their own.
         raise InputError(f"cannot be read as an .xlsx workbook: {error}", source) from None
-    return rows, merged
-
-
-def _merged_cells(content: io.BytesIO, title: str) -> list[MergedCell]:
-    """openpyxl tells of them only when it loads a workbook whole, which is too slow to do for nothing."""
-    with zipfile.ZipFile(content) as archive:
-        parts = (archive.read(name) for name in archive.namelist() if "worksheets/" in name)
-        if not any(map(_MERGED_DOWN.search, parts)):
-            return []
-    areas = extra("openpyxl", "excel").load_workbook(content)[title].merged_cells.ranges
-    return [MergedCell(area.min_row, range(area.min_row + 1, area.max_row + 1), area.min_col) for area in areas]
 
 
 def _text(value: object) -> str:

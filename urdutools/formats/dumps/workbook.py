@@ -11,7 +11,7 @@ from urdutools.errors import InputError, extra
 from urdutools.formats.dumps.headings import HEAD_ROWS, find_heading
 from urdutools.formats.dumps.records import Numbered, Reading, Returned
 from urdutools.formats.jsontext import DECODER
-from urdutools.formats.xlsx import MergedCell, read_sheet
+from urdutools.formats.xlsx import MergedCell, Worksheet
 from urdutools.streams.reader import source_name
 
 
@@ -24,9 +24,10 @@ class Workbook:
         if path == "-" and reading.written_back:
             raise InputError("a workbook cannot be written back from a pipe; name its file", self.source)
         self.sheet = reading.sheet
-        rows, merged = read_sheet(path, reading.sheet)
-        width = max(map(len, rows), default=0)
-        self._rows = [cells + [""] * (width - len(cells)) for cells in rows]
+        worksheet = Worksheet(path, reading.sheet)
+        merged = worksheet.merged_cells()
+        width = max(map(len, worksheet.rows), default=0)
+        self._rows = [cells + [""] * (width - len(cells)) for cells in worksheet.rows]
         self.heading = find_heading(self._rows[:HEAD_ROWS], reading.field, self.source)
         self.field = self.heading.field
         self.columns = object()  # Each has its own styles and other sheets, so no two are written as one.
