@@ -26,7 +26,7 @@ class MergedCell(NamedTuple):
     """Its value is stored in its first row alone. Rows and columns count from 1."""
 
     top: int
-    rows: Sequence[int]  # Those below the top.
+    rows: range  # Those below the top.
     column: int
 
 

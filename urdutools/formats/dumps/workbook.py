@@ -31,17 +31,18 @@ class Workbook:
         self.heading = find_heading(self._rows[:HEAD_ROWS], reading.field, self.source)
         self.field = self.heading.field
         self.columns = object()  # Each has its own styles and other sheets, so no two are written as one.
-        self.shared = [cell for cell in map(self._beside_texts, merged) if cell.rows]
-        for cell in self.shared:
-            for number in cell.rows:
-                self._rows[number - 1][cell.column - 1] = self.value(cell.top, cell.column)
+        # By a merged cell's top row and column, the other rows that its value belongs to.
+        self.shared = {(cell.top, cell.column): self._rows_sharing(cell) for cell in merged}
+        for (top, column), numbers in self.shared.items():
+            for number in numbers:
+                self._rows[number - 1][column - 1] = self.value(top, column)
 
-    def _beside_texts(self, cell: MergedCell) -> MergedCell:
-        """A value that stands beside several texts belongs to each of them. Only their rows are kept."""
+    def _rows_sharing(self, cell: MergedCell) -> list[int]:
+        """A value that stands beside several texts belongs to each of them."""
         is_metadata = cell.column <= len(self.heading.names) and cell.column != self.heading.place + 1
         if cell.top <= self.heading.rows or not is_metadata:
-            return cell._replace(rows=[])
-        return cell._replace(rows=[number for number in cell.rows if number <= len(self._rows) and self.text(number)])
+            return []
+        return [number for number in cell.rows if number <= len(self._rows) and self.text(number)]
 
     def records(self) -> Iterator[Numbered]:
         for number, cells in enumerate(self._rows[self.heading.rows :], self.heading.rows + 1):
@@ -107,17 +108,16 @@ class _Writer:
 
 def _unmerge(sheet: Any, table: Workbook, first_dropped: int) -> None:
     """A merged area does not move with its rows, so each row that shared it gets a copy instead."""
-    moving = {(area.min_row, area.min_col): area for area in sheet.merged_cells.ranges if area.max_row >= first_dropped}
-    for area in moving.values():
+    moving = [area for area in sheet.merged_cells.ranges if area.max_row >= first_dropped]
+    for area in moving:
         sheet.unmerge_cells(area.coord)
-    for shared in (cell for cell in table.shared if (cell.top, cell.column) in moving):
-        first = sheet.cell(shared.top, shared.column)
-        for number in shared.rows:
-            cell = sheet.cell(number, shared.column)
+        first = sheet.cell(area.min_row, area.min_col)
+        for number in table.shared.get((first.row, first.column), ()):
+            cell = sheet.cell(number, first.column)
             cell._style = copy(first._style)  # As openpyxl's own copy of a sheet does it.
             cell.hyperlink = copy(first.hyperlink)
             # A formula would point at other rows from here, so its result stands in.
-            cell.value = table.value(number, shared.column) if first.data_type == "f" else first.value
+            cell.value = table.value(number, first.column) if first.data_type == "f" else first.value
             if isinstance(cell.value, str):
                 cell.data_type = "s"  # Never a formula.
 
